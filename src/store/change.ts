@@ -1,0 +1,32 @@
+import { Snapshot, withEntriesOf } from "./snapshot";
+
+/** One attempt at a commit: a snapshot that collects writes, and reads them back. */
+export class Change extends Snapshot {
+  readonly writes = new Map<string, string>();
+  readonly reservations: string[] = [];
+  /** The text of each file as this attempt read it, to notice a hand edit before replacing it. */
+  readonly seen = new Map<string, string>();
+  /** Kept apart from the board's, since those of a lost attempt may no longer be true. */
+  readonly warnings: string[] = [];
+
+  override list(folder: string, fresh = false): string[] {
+    return withEntriesOf(super.list(folder, fresh), folder, this.writes.keys());
+  }
+
+  override read(file: string): string | undefined {
+    const written = this.writes.get(file);
+    if (written !== undefined) return written;
+    const text = super.read(file);
+    if (text !== undefined) this.seen.set(file, text);
+    return text;
+  }
+
+  override warn(warning: string): void {
+    this.warnings.push(warning);
+  }
+
+  /** Read a file before replacing it, or its content is kept beside it as a conflict. */
+  write(file: string, text: string): void {
+    this.writes.set(file, text);
+  }
+}

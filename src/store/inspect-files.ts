@@ -1,0 +1,99 @@
+import { commit } from "./commit";
+import { damaged } from "./failures";
+import { CONFLICT_SUFFIX } from "./finish";
+import {
+  AGENT_NAME,
+  CURSORS,
+  cursorFile,
+  inboxOf,
+  inboxOwners,
+  readCursor,
+  readMessageFile,
+  writeCursor,
+} from "./inbox-files";
+import { ITEMS, readItemFile } from "./item-files";
+import { inspectMessage } from "./message-format";
+import { highestTaken, listNumbered, type NumberedFile, padded, reserveNumber, type Series } from "./numbering";
+import { type Finding, findingFrom, findingsOf, RUN_FIX } from "./problems";
+import { eventsOf, itemsWithRuns, RUNS, readRunEventFile } from "./run-events";
+import type { Snapshot } from "./snapshot";
+
+/** Reads every item, message, run event and cursor, and says what is wrong with them. */
+export function inspectFiles(snapshot: Snapshot): Finding[] {
+  const inSeries = (series: Series, read: (entry: NumberedFile) => Finding[]): Finding[] =>
+    findingsOf(snapshot.shown(series.folder), () => inspectSeries(snapshot, series, read));
+  const nothingMore = (_file: unknown): Finding[] => [];
+  return [
+    ...inSeries(ITEMS, (entry) => nothingMore(readItemFile(snapshot, entry))),
+    ...inboxOwners(snapshot).flatMap((agent) =>
+      inSeries(inboxOf(agent), (entry) => inspectMessageFile(snapshot, agent, entry)),
+    ),
+    ...itemsWithRuns(snapshot).flatMap((id) => [
+      ...inSeries(eventsOf(id), (entry) => nothingMore(readRunEventFile(snapshot, entry))),
+      ...keptEdits(snapshot, `${RUNS}/${id}`),
+    ]),
+    ...snapshot
+      .list(CURSORS)
+      .filter((name) => AGENT_NAME.test(name))
+      .flatMap((agent) => inspectCursor(snapshot, agent)),
+    ...keptEdits(snapshot, CURSORS),
+  ];
+}
+
+function inspectSeries(snapshot: Snapshot, series: Series, read: (entry: NumberedFile) => Finding[]): Finding[] {
+  const entries = listNumbered(snapshot, series);
+  const free = padded(highestTaken(snapshot, series) + 1);
+  const findings = entries.flatMap((entry, index) => {
+    const file = snapshot.shown(entry.file);
+    const found = findingsOf(file, () => read(entry));
+    const previous = entries[index - 1];
+    if (previous?.number !== entry.number) return found;
+    const alsoId = series === ITEMS ? `, and set its "id" to match` : "";
+    const remedy = `A git merge does this when two branches each took the number, and so does a copy. Delete one if they are the same. Otherwise rename the newer to a free number, such as ${free}${alsoId}, and check what refers to the old number.`;
+    return [...found, { file, problem: `has the same number as ${snapshot.shown(previous.file)}`, remedy }];
+  });
+  return [...findings, ...keptEdits(snapshot, series.folder)];
+}
+
+function inspectMessageFile(snapshot: Snapshot, agent: string, entry: NumberedFile): Finding[] {
+  // Throws for a file that is no text; damaged text it lets through.
+  readMessageFile(snapshot, agent, entry);
+  const { damage } = inspectMessage(snapshot.read(entry.file) ?? "");
+  const file = snapshot.shown(entry.file);
+  return damage ? [findingFrom(file, damaged(file, damage))] : [];
+}
+
+function inspectCursor(snapshot: Snapshot, agent: string): Finding[] {
+  const file = snapshot.shown(cursorFile(agent));
+  const inbox = inboxOf(agent);
+  const inspect = (): Finding[] => {
+    const cursor = readCursor(snapshot, agent);
+    if (cursor <= highestTaken(snapshot, inbox)) return [];
+    const repair = (): void =>
+      commit(snapshot.board, (change) => {
+        const current = readCursor(change, agent);
+        if (current <= highestTaken(change, inbox)) return;
+        // The numbers up to the cursor stay taken: replies may still refer to them.
+        reserveNumber(change, inbox, current);
+        writeCursor(change, agent, listNumbered(change, inbox).at(-1)?.number ?? 0);
+      });
+    const remedy = `${RUN_FIX} To see mail that it may have hidden: \`board watch ${agent} --since 0\`.`;
+    return [{ file, problem: `is at ${cursor}, past the end of its inbox`, remedy, repair }];
+  };
+  return findingsOf(
+    file,
+    inspect,
+    "Write the number of the last message read into it, or delete it to have all the mail again.",
+  );
+}
+
+function keptEdits(snapshot: Snapshot, folder: string): Finding[] {
+  return snapshot
+    .list(folder)
+    .filter((name) => name.endsWith(CONFLICT_SUFFIX))
+    .map((name) => ({
+      file: snapshot.shown(`${folder}/${name}`),
+      problem: "keeps a hand edit that a command replaced",
+      remedy: "Copy back what you need, then delete it.",
+    }));
+}

@@ -1,0 +1,79 @@
+import { messageOf, WarlockError } from "../errors";
+import { Change } from "./change";
+import { bestEffort, disk, ignoring } from "./disk";
+import { stagedPath } from "./finish";
+import { JOURNAL, STAGING, slotExists, slotFile } from "./journal";
+import { type Finding, findingFrom, RUN_FIX } from "./problems";
+import { publish } from "./publish";
+import { sleep } from "./sleep";
+import type { Snapshot } from "./snapshot";
+
+/** A running writer's files are gone again well within this. */
+const STAGING_GRACE_MS = 300;
+
+export function inspectJournal(snapshot: Snapshot): Finding[] {
+  const holes = findHoles(snapshot);
+  if (holes.length > 0) return holes;
+  return snapshot.obstacle ? [unfinishedSlot(snapshot)] : abandonedFiles(snapshot);
+}
+
+function findHoles(snapshot: Snapshot): Finding[] {
+  const { board } = snapshot;
+  const slots = snapshot
+    .list(JOURNAL)
+    .filter((name) => /^[1-9]\d*$/.test(name))
+    .map(Number)
+    .sort((a, b) => a - b);
+  return slots.flatMap((slot, index) => {
+    const first = (slots[index - 1] ?? 0) + 1;
+    // A listing can miss a slot that was made while it ran.
+    if (first === slot || slotExists(board, first)) return [];
+    const file = snapshot.shown(slotFile(first));
+    const problem = `is missing from the journal${slot - first > 1 ? `, and so are the ${slot - first - 1} after it` : ""}`;
+    if (slot - first > 1_000_000)
+      return [{ file, problem, remedy: `Delete the stray file ${snapshot.shown(slotFile(slot))}.` }];
+    // An empty slot is a commit that changes nothing.
+    const repair = (): void => {
+      for (let missing = slot - 1; missing >= first; missing--) {
+        ignoring("EEXIST", () => disk.createExclusively(`${board.directory}/${slotFile(missing)}`, ""));
+      }
+    };
+    return [{ file, problem, remedy: RUN_FIX, repair }];
+  });
+}
+
+function unfinishedSlot({ obstacle, slot, board }: Snapshot): Finding {
+  const file = `${board.shownDirectory}/${slotFile(slot)}`;
+  if (obstacle instanceof WarlockError && obstacle.details.file === file) {
+    const remedy = `Copy what you need from ${board.shownDirectory}/${STAGING}/. Then, while no command runs, delete ${board.shownDirectory}/${JOURNAL}/.`;
+    return findingFrom(file, obstacle, remedy);
+  }
+  return {
+    file,
+    problem: `is a change that cannot be finished: ${messageOf(obstacle)}`,
+    remedy: "Clear that cause; the next command then finishes it.",
+  };
+}
+
+function abandonedFiles(snapshot: Snapshot): Finding[] {
+  const { board } = snapshot;
+  const before = snapshot.list(STAGING);
+  if (before.length > 0) sleep(STAGING_GRACE_MS);
+  const remove = (name: string): void => {
+    // Its writer may only be paused. Taking the slot it aims at makes it start again, instead of committing a file that is gone.
+    const change = new Change(board);
+    if (change.obstacle) return;
+    const aim = Number.parseInt(name, 10);
+    if (aim === change.slot + 1) publish(change);
+    else bestEffort(() => disk.remove(stagedPath(board, name)));
+  };
+  return snapshot
+    .list(STAGING, true)
+    .filter((name) => before.includes(name))
+    .map((name) => ({
+      file: snapshot.shown(`${STAGING}/${name}`),
+      problem: "was left by a command that stopped before its commit",
+      remedy: RUN_FIX,
+      repair: () => remove(name),
+    }));
+}

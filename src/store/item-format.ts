@@ -1,0 +1,90 @@
+import * as z from "zod/mini";
+
+export const BOARD_STATES = [
+  "todo",
+  "in-progress",
+  "ready-for-review",
+  "changes-requested",
+  "approved",
+  "blocked",
+] as const;
+export type BoardState = (typeof BOARD_STATES)[number];
+
+/** A move, or when `from` equals `to`, a comment or an edit. `from` is null for the item's creation. */
+export interface BoardHistoryEntry {
+  from: BoardState | null;
+  to: BoardState;
+  by: string | null;
+  at: string;
+  note: string | null;
+  /** The commit offered for review, or the one that a verdict covers. */
+  commit?: string | undefined;
+  /** A rule was overridden to make this move. */
+  forced?: boolean | undefined;
+  /** The fields that an edit changed. */
+  edited?: string[] | undefined;
+}
+
+/** What a live run leaves on its item. */
+export interface BoardItemRun {
+  flow: string;
+  /** The id of the current step. */
+  step: string;
+  status: "agent" | "running_gate" | "waiting" | "blocked";
+  /** An earlier request for review got no verdict, so a verdict must name its commit or its request. */
+  superseded?: boolean | undefined;
+}
+
+export interface BoardItem {
+  id: number;
+  title: string;
+  state: BoardState;
+  assignee: string | null;
+  reviewer: string | null;
+  createdAt: string;
+  updatedAt: string;
+  history: BoardHistoryEntry[];
+  body?: string | undefined;
+  /** Items that must be approved before this one starts. */
+  after?: number[] | undefined;
+  run?: BoardItemRun | undefined;
+}
+
+const text = z.string();
+const textOrNull = z._default(z.nullable(text), null);
+const optionalText = z.optional(text);
+const optionalFlag = z.optional(z.boolean());
+const state = z.enum(BOARD_STATES);
+
+// Loose throughout: keys added by hand or by another tool survive a move.
+export const itemSchema: z.ZodMiniType<BoardItem> = z.looseObject({
+  id: z.number(),
+  title: text,
+  state,
+  assignee: textOrNull,
+  reviewer: textOrNull,
+  createdAt: text,
+  updatedAt: text,
+  history: z.array(
+    z.looseObject({
+      from: z.nullable(state),
+      to: state,
+      by: textOrNull,
+      at: text,
+      note: textOrNull,
+      commit: optionalText,
+      forced: optionalFlag,
+      edited: z.optional(z.array(text)),
+    }),
+  ),
+  body: optionalText,
+  after: z.optional(z.array(z.number())),
+  run: z.optional(
+    z.looseObject({
+      flow: text,
+      step: text,
+      status: z.enum(["agent", "running_gate", "waiting", "blocked"]),
+      superseded: optionalFlag,
+    }),
+  ),
+});

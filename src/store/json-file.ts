@@ -1,0 +1,24 @@
+import type * as z from "zod/mini";
+import { messageOf } from "../errors";
+import { damaged } from "./failures";
+
+/** Parses and validates a board file; `file` is its name as the user sees it. */
+export function parseJsonFile<T>(file: string, text: string, schema: z.ZodMiniType<T>): T {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    throw damaged(
+      file,
+      hasConflictMarkers(text) ? "holds git conflict markers" : `is not valid JSON (${messageOf(error)})`,
+    );
+  }
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const place = result.error.issues[0]?.path.join(".");
+  throw damaged(file, place ? `has a missing or invalid "${place}"` : "does not hold a JSON object");
+}
+
+export function hasConflictMarkers(text: string): boolean {
+  return /(^|\n)<{7} /.test(text);
+}

@@ -1,0 +1,111 @@
+import { errnoOf, messageOf, WarlockError } from "../errors";
+import { type Board, readText, shownPath } from "./board";
+import { bestEffort, disk } from "./disk";
+import { inaccessible } from "./failures";
+import { recoverSlot, stagedPath } from "./finish";
+import { newestSlot, readManifest, refuseHoleAfter, STAGING } from "./journal";
+
+/** The board's files with the newest commit in place. Paths are relative to the board folder, with `/`. */
+export class Snapshot {
+  readonly board: Board;
+  readonly slot: number;
+  /** Why the newest slot could not be finished. Reading goes on; writing cannot. */
+  readonly obstacle: unknown;
+  /** Files of an unfinished commit, by final path, to be read where they are staged. */
+  private readonly unfinished = new Map<string, string>();
+  private readonly listings = new Map<string, string[]>();
+
+  constructor(board: Board) {
+    this.board = board;
+    try {
+      this.slot = newestSlot(board);
+    } catch (error) {
+      throw inaccessible(board.directory, error);
+    }
+    try {
+      this.finishNewestSlot();
+    } catch (error) {
+      if (errnoOf(error) === undefined && !(error instanceof WarlockError)) throw error;
+      this.obstacle = error;
+    }
+  }
+
+  /** The names in a folder; none if it is missing. A folder is listed once, unless `fresh`. */
+  list(folder: string, fresh = false): string[] {
+    let names = fresh ? undefined : this.listings.get(folder);
+    if (!names) {
+      names = listFolder(this.board, folder);
+      this.listings.set(folder, names);
+    }
+    return withEntriesOf(names, folder, this.unfinished.keys());
+  }
+
+  /** A file's text, or `undefined` when there is none. */
+  read(file: string): string | undefined {
+    const staged = this.unfinished.get(file);
+    return (
+      (staged === undefined ? undefined : readText(this.board, `${STAGING}/${staged}`)) ?? readText(this.board, file)
+    );
+  }
+
+  shown(file: string): string {
+    return shownPath(this.board, file);
+  }
+
+  warn(warning: string): void {
+    this.board.warnings.add(warning);
+  }
+
+  /** Reads one file among many: its failure becomes a warning, and hides nothing else. */
+  tolerating<T>(read: () => T): T | undefined {
+    try {
+      return read();
+    } catch (error) {
+      if (!(error instanceof WarlockError)) throw error;
+      this.warn(error.message);
+      return undefined;
+    }
+  }
+
+  private finishNewestSlot(): void {
+    const { board, slot } = this;
+    refuseHoleAfter(board, slot);
+    const manifest = readManifest(board, slot);
+    if (!manifest) return;
+    try {
+      recoverSlot(board, slot, manifest);
+    } catch (error) {
+      for (const { staged, final } of manifest.files) {
+        if (bestEffort(() => !disk.stat(stagedPath(board, staged))) !== true) this.unfinished.set(final, staged);
+      }
+      throw error;
+    }
+  }
+}
+
+/** The board as it is now, for reading. */
+export function readBoard(board: Board): Snapshot {
+  const snapshot = new Snapshot(board);
+  if (snapshot.obstacle) snapshot.warn(`The newest change could not be finished: ${messageOf(snapshot.obstacle)}`);
+  return snapshot;
+}
+
+/** A folder's names, with those that `files` will add to it. */
+export function withEntriesOf(names: string[], folder: string, files: Iterable<string>): string[] {
+  const prefix = folder === "." ? "" : `${folder}/`;
+  let all = names;
+  for (const file of files) {
+    const name = file.startsWith(prefix) && file.slice(prefix.length).split("/")[0];
+    if (name && !all.includes(name)) all = [...all, name];
+  }
+  return all;
+}
+
+function listFolder(board: Board, folder: string): string[] {
+  try {
+    return disk.list(`${board.directory}/${folder}`);
+  } catch (error) {
+    if (errnoOf(error) === "ENOENT" || errnoOf(error) === "ENOTDIR") return [];
+    throw inaccessible(board.directory, error);
+  }
+}

@@ -1,0 +1,44 @@
+import fs from "node:fs";
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
+import { whenReady } from "./sleep";
+
+// Shared between reads: allocating a buffer for each of 10,000 files costs more than reading them.
+const scratch = Buffer.allocUnsafeSlow(64 * 1024);
+const decoders: Record<string, InstanceType<typeof TextDecoder>> = {};
+
+/** Reads to the end, or stops once past `limit`. The bytes are valid until the next read. */
+export function readUpTo(file: number, limit: number): Buffer {
+  let buffer = scratch;
+  let length = 0;
+  while (length <= limit) {
+    if (length === buffer.length) buffer = Buffer.concat([buffer], Math.min(length * 4, limit + 1));
+    const count = whenReady(() => fs.readSync(file, buffer, length, buffer.length - length, null));
+    if (count === 0) break;
+    length += count;
+  }
+  return buffer.subarray(0, length);
+}
+
+export function encodingOf(bytes: Uint8Array): "utf-8" | "utf-16le" | "utf-16be" {
+  return getBOMEncoding(bytes) ?? "utf-8";
+}
+
+/** The text of UTF-8, or of UTF-16 with a byte-order mark; `undefined` for other bytes. */
+export function decodeText(bytes: Uint8Array): string | undefined {
+  const encoding = encodingOf(bytes);
+  decoders[encoding] ??= new TextDecoder(encoding, { fatal: true });
+  try {
+    return decoders[encoding].decode(bytes);
+  } catch {
+    return undefined;
+  }
+}
+
+/** CRLF counts as LF; a lone CR stays. Matching each whole run of CRs keeps the time linear. */
+export function withUnixLineEnds(text: string): string {
+  return text.includes("\r") ? text.replace(/\r+\n?/g, (run) => (run.endsWith("\n") ? "\n" : run)) : text;
+}
+
+export function formatJson(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
+}
