@@ -1,0 +1,29 @@
+import { badArgument } from "../errors";
+import { sleep } from "../store/sleep";
+
+export interface Timed {
+  /** The clock, for tests and imports. Default: the system's. */
+  now?: (() => Date) | undefined;
+}
+
+let lastStampMs = 0;
+
+/** The time to record for a change. Call it inside the commit, so that times follow commit order. */
+export function stamp({ now }: Timed): string {
+  if (now === undefined) {
+    // Time alone orders a verdict and an ask in different inboxes, so two changes never share one.
+    if (Date.now() === lastStampMs) sleep(1);
+    lastStampMs = Date.now();
+    return new Date(lastStampMs).toISOString();
+  }
+  const date: unknown = typeof now === "function" && now();
+  if (!(date instanceof Date) || Number.isNaN(date.getTime())) {
+    throw badArgument("Invalid now: give a function that returns a Date.");
+  }
+  return date.toISOString();
+}
+
+/** For a stable sort into time order. UTC ISO times sort as text. */
+export function byTime(a: { at: string }, b: { at: string }): number {
+  return Number(a.at > b.at) - Number(a.at < b.at);
+}

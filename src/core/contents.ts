@@ -1,0 +1,26 @@
+import { eachMessageOnBoard } from "../store/inbox-files";
+import { readItems } from "../store/item-files";
+import type { BoardItem } from "../store/item-format";
+import type { Snapshot } from "../store/snapshot";
+import { type MessageSummary, summaryOf } from "./asks";
+import { type BoardInbox, readInboxes } from "./status";
+
+/** All that the views are derived from. */
+export interface Contents {
+  items: BoardItem[];
+  messages: MessageSummary[];
+  inboxes: BoardInbox[];
+}
+
+export function readContents(snapshot: Snapshot): Contents {
+  return {
+    items: readItems(snapshot),
+    messages: Array.from(eachMessageOnBoard(snapshot), summaryOf),
+    inboxes: readInboxes(snapshot),
+  };
+}
+
+export function unreadMessages({ messages, inboxes }: Contents): MessageSummary[] {
+  const cursors = new Map(inboxes.map(({ agent, cursor }) => [agent, cursor]));
+  return messages.filter(({ to, number }) => number > (cursors.get(to) ?? 0));
+}

@@ -1,0 +1,29 @@
+import type { Board } from "../store/board";
+import { commit } from "../store/commit";
+import { type BoardMessage, readCursor, readMessages, writeCursor } from "../store/inbox-files";
+import { readBoard } from "../store/snapshot";
+import { agentName, parseInput, wholeNumber } from "./fields";
+
+/** An inbox's messages above `since`. The cursor stays. */
+export function listMessages(board: Board, agent: string, since = 0): BoardMessage[] {
+  return readMessages(
+    readBoard(board),
+    parseInput(agentName("agent"), agent),
+    parseInput(wholeNumber("since", 0), since),
+  );
+}
+
+export function currentCursor(board: Board, agent: string): number {
+  return readCursor(readBoard(board), parseInput(agentName("agent"), agent));
+}
+
+/** Marks an inbox read up to `number`, and returns the cursor, which never goes down. */
+export function raiseCursor(board: Board, agent: string, number: number): number {
+  parseInput(agentName("agent"), agent);
+  parseInput(wholeNumber("cursor", 0), number);
+  return commit(board, (change) => {
+    const cursor = readCursor(change, agent);
+    if (number > cursor) writeCursor(change, agent, number);
+    return Math.max(cursor, number);
+  });
+}

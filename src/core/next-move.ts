@@ -1,0 +1,33 @@
+import { AGENT_NAME } from "../store/inbox-files";
+import type { BoardItem } from "../store/item-format";
+import { type ItemLookup, unmetDependencies } from "./dependencies";
+import { commitUnderReview } from "./history";
+import { HUMAN } from "./states";
+
+export interface NextMove {
+  agent: string;
+  command: string;
+}
+
+/** Who must act on an item now, and the command that does it. Nobody, if it is free, waiting or finished. */
+export function nextMoveOn(item: BoardItem, lookUp: ItemLookup): NextMove | undefined {
+  const { id, state, run } = item;
+  // Names from a hand-edited file go into a command only if they are names.
+  const [assignee, reviewer] = [item.assignee, item.reviewer].map((name) =>
+    name && AGENT_NAME.test(name) ? name : undefined,
+  );
+  const as = (agent: string | undefined, command: string, flag = "--by"): NextMove | undefined =>
+    agent === undefined ? undefined : { agent, command: `board ${command}${flag && ` ${flag} ${agent}`}` };
+
+  if (run?.status === "waiting" || run?.status === "blocked") return as(HUMAN, `run next ${id}`, "");
+  if (state === "ready-for-review" && reviewer) {
+    const commit = commitUnderReview(item)?.match(/^[0-9a-f]{12}/)?.[0];
+    const verdict = `--item ${id} --verdict <approved|changes-requested>${commit ? ` --commit ${commit}` : ""}`;
+    return as(reviewer, `send ${assignee ?? HUMAN} "Review of #${id}" ${verdict}`, "--from");
+  }
+  if (run) return as(assignee, `run ${run.status === "agent" ? "next" : "wait"} ${id}`, "");
+  if (state === "todo" && unmetDependencies(item, lookUp).length === 0) return as(assignee, `take ${id}`);
+  if (state === "in-progress") return as(assignee, `status ${id} ready-for-review`);
+  if (state === "changes-requested") return as(assignee, `status ${id} in-progress`);
+  return undefined;
+}

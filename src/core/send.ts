@@ -1,0 +1,115 @@
+import { badArgument } from "../errors";
+import { resolveCommit } from "../git/git";
+import type { Board } from "../store/board";
+import type { Change } from "../store/change";
+import { commit } from "../store/commit";
+import { appendMessage, type BoardMessage, findMessage, inboxOf, readCursor } from "../store/inbox-files";
+import { findItem, readItem, writeItem } from "../store/item-files";
+import type { BoardItem } from "../store/item-format";
+import { type BoardMessageHead, type BoardVerdict, splitVerdict, VERDICT_LINES } from "../store/message-format";
+import { listNumbered } from "../store/numbering";
+import { stamp } from "./clock";
+import { lookUpOn } from "./dependencies";
+import { parseInput } from "./fields";
+import { commitUnderReview, withEntry } from "./history";
+import { applyMove } from "./move-rules";
+import { checkRecipient } from "./names";
+import { type SendInput, sendSchema } from "./send-input";
+
+export interface SendResult {
+  /** The first recipient's copy. */
+  message: BoardMessage;
+  /** The item, if a verdict moved it. */
+  item: BoardItem | null;
+  /** Every copy, when there are several recipients. */
+  messages?: BoardMessage[];
+}
+
+type Head = Omit<BoardMessageHead, "to">;
+
+/** Delivers a copy to each recipient and makes a verdict's move, all in one commit. */
+export function sendMessage(board: Board, input: SendInput): SendResult {
+  const { to, from, subject, ask, re = [], withdraw = [], force = false, ...rest } = parseInput(sendSchema, input);
+  const { body, verdict } = bodyAndVerdict(rest.body ?? "", rest.verdict ?? null);
+  const named = rest.commit && resolveCommit(board.cwd, rest.commit);
+  return commit(board, (change) => {
+    const answered = re.map((number) => readAnswered(change, from, number, to));
+    const subjectItem = rest.item ? readItem(change, rest.item) : itemAnswered(change, answered);
+    checkWithdrawal(change, from, to, withdraw);
+    const head: Head = { from, item: subjectItem?.id ?? null, subject, at: stamp(input), re, withdraw };
+    if (ask) head.ask = true;
+    if (named) head.commit = named;
+    const moved = subjectItem && verdict ? giveVerdict(change, subjectItem, { head, verdict, answered, force }) : null;
+    if (subjectItem && !verdict) offerCommit(change, subjectItem, head);
+    for (const recipient of to) checkRecipient(change, recipient, from, force);
+    warnOfUnreadMail(change, from, re);
+    const messages = to.map((recipient) => appendMessage(change, { ...head, to: recipient }, body, verdict));
+    return { message: messages[0] as BoardMessage, item: moved, ...(messages.length > 1 && { messages }) };
+  });
+}
+
+/** Every reader takes a body's last line for the verdict, so the sender's rules must too. */
+function bodyAndVerdict(text: string, given: BoardVerdict | null): { body: string; verdict: BoardVerdict | null } {
+  const { body, verdict } = splitVerdict(text);
+  if (verdict && given && verdict !== given) {
+    throw badArgument(`The body ends in "${VERDICT_LINES[verdict]}", but the verdict is ${given}. Remove one of them.`);
+  }
+  return { body, verdict: verdict ?? given };
+}
+
+function giveVerdict(
+  change: Change,
+  item: BoardItem,
+  { head, verdict, answered, force }: { head: Head; verdict: BoardVerdict; answered: BoardMessage[]; force: boolean },
+): BoardItem {
+  // Answering a request names that request's commit.
+  const requests = answered.filter((message) => message.item === item.id && message.commit);
+  const commit = head.commit ?? requests.sort((a, b) => a.number - b.number).at(-1)?.commit;
+  const move = { to: verdict, by: head.from, at: head.at, note: head.subject, commit, force, sent: true };
+  return writeItem(change, applyMove(item, move, lookUpOn(change)));
+}
+
+/** Noted on the item, so that a verdict finds the commit under review without opening any inbox. */
+function offerCommit(change: Change, item: BoardItem, { from, at, subject, commit }: Head): void {
+  const isOffer = commit && item.state === "ready-for-review" && from === item.assignee && !item.run;
+  if (!isOffer || commit === commitUnderReview(item)) return;
+  writeItem(change, withEntry(item, item.state, { by: from, at, note: subject, commit }));
+}
+
+function readAnswered(change: Change, sender: string, number: number, recipients: string[]): BoardMessage {
+  const message = findMessage(change, sender, number);
+  if (!message)
+    throw badArgument(
+      `There is no message ${number} in the inbox of ${sender}. Run \`board inbox ${sender}\` for the numbers.`,
+    );
+  if (message.ask && !recipients.includes(message.from)) {
+    change.warn(`This answers ask ${number} from ${message.from}, who is not among its recipients.`);
+  }
+  return message;
+}
+
+/** A reply is about the item of what it answers, unless it names its own. */
+function itemAnswered(change: Change, answered: BoardMessage[]): BoardItem | undefined {
+  const [id, another] = new Set(answered.map((message) => message.item));
+  return id && another === undefined ? findItem(change, id) : undefined;
+}
+
+function checkWithdrawal(change: Change, sender: string, recipients: string[], numbers: number[]): void {
+  const [recipient = "", another] = recipients;
+  if (numbers.length > 0 && another)
+    throw badArgument("Each inbox has its own numbers, so withdraw from one recipient at a time.");
+  for (const number of numbers) {
+    const message = findMessage(change, recipient, number);
+    if (message?.ask && message.from === sender) continue;
+    throw badArgument(
+      `Message ${number} in the inbox of ${recipient} is no ask of yours. Run \`board inbox ${sender}\` for the numbers.`,
+    );
+  }
+}
+
+function warnOfUnreadMail(change: Change, sender: string, answered: number[]): void {
+  const waiting = change.tolerating(() => listNumbered(change, inboxOf(sender), readCursor(change, sender) + 1)) ?? [];
+  const unread = waiting.filter(({ number }) => !answered.includes(number)).length;
+  if (unread > 0)
+    change.warn(`${sender} has ${unread} unread message${unread > 1 ? "s" : ""}. Run \`board watch ${sender}\`.`);
+}

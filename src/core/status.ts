@@ -1,0 +1,64 @@
+import * as z from "zod/mini";
+import { type Board, SCHEMA_VERSION } from "../store/board";
+import { inboxOf, inboxOwners, readCursor } from "../store/inbox-files";
+import { readItems } from "../store/item-files";
+import type { BoardItem, BoardState } from "../store/item-format";
+import { listNumbered } from "../store/numbering";
+import { readBoard, type Snapshot } from "../store/snapshot";
+import { agentName, parseInput, state } from "./fields";
+
+export interface BoardInbox {
+  agent: string;
+  messages: number;
+  cursor: number;
+  unread: number;
+}
+
+export interface BoardStatus<Item = BoardItem> {
+  schemaVersion: number;
+  items: Item[];
+  inboxes: BoardInbox[];
+}
+
+export type BriefItem = Omit<BoardItem, "history" | "body">;
+
+export interface StatusFilter {
+  /** Only items in one of these states. */
+  states?: BoardState[] | undefined;
+  /** Only this agent's inbox, and the items of which it is the assignee or the reviewer. */
+  agent?: string | undefined;
+}
+
+export function statusFilterSchema(): z.ZodMiniObject<{
+  states: z.ZodMiniType<BoardState[] | undefined>;
+  agent: z.ZodMiniType<string | undefined>;
+}> {
+  return z.object({ states: z.optional(z.array(state())), agent: z.optional(agentName("agent")) });
+}
+
+/** Every item and every inbox's counts. Opens no message. */
+export function readStatus(board: Board, filter: StatusFilter = {}): BoardStatus {
+  const checked = parseInput(statusFilterSchema(), filter);
+  const snapshot = readBoard(board);
+  return {
+    schemaVersion: SCHEMA_VERSION,
+    items: readItems(snapshot).filter((item) => matchesFilter(item, checked)),
+    inboxes: readInboxes(snapshot).filter(({ agent }) => agent === (checked.agent ?? agent)),
+  };
+}
+
+export function readInboxes(snapshot: Snapshot): BoardInbox[] {
+  return inboxOwners(snapshot).map((agent) => {
+    const files = snapshot.tolerating(() => listNumbered(snapshot, inboxOf(agent))) ?? [];
+    const cursor = snapshot.tolerating(() => readCursor(snapshot, agent)) ?? 0;
+    return { agent, messages: files.length, cursor, unread: files.filter(({ number }) => number > cursor).length };
+  });
+}
+
+export function matchesFilter(item: BoardItem, { states, agent }: StatusFilter): boolean {
+  return (!states || states.includes(item.state)) && (!agent || item.assignee === agent || item.reviewer === agent);
+}
+
+export function briefOf({ history: _history, body: _body, ...brief }: BoardItem): BriefItem {
+  return brief;
+}

@@ -1,0 +1,82 @@
+import * as z from "zod/mini";
+import { notAllowed, timedOut } from "../errors";
+import type { Board } from "../store/board";
+import type { Change } from "../store/change";
+import { commit } from "../store/commit";
+import { eachItem, ITEMS, readItem, writeItem } from "../store/item-files";
+import type { BoardItem } from "../store/item-format";
+import { waitFor } from "../store/wait";
+import { stamp, type Timed } from "./clock";
+import { type ItemLookup, lookUpOn, unmetDependencies } from "./dependencies";
+import { agentName, itemId, milliseconds, parseInput } from "./fields";
+import { latestMove } from "./history";
+import { applyMove, dependencyObjection } from "./move-rules";
+
+export interface TakeInput extends Timed {
+  by: string;
+  /** Default: the lowest item that is ready, and unassigned or the caller's. */
+  id?: number | undefined;
+}
+
+export interface WaitToTakeInput extends TakeInput {
+  timeoutMs: number;
+  signal?: AbortSignal | undefined;
+}
+
+export const takeSchema = z.object({
+  by: agentName("agent"),
+  id: z.optional(itemId()),
+  timeoutMs: z.optional(milliseconds("timeout")),
+});
+
+/** Looks once. Nothing to take is WL7404. */
+export function takeItem(board: Board, input: TakeInput): BoardItem {
+  const { by, id } = parseInput(takeSchema, input);
+  return claim(board, { ...input, by, id }, false) ?? nothingToTake(board, by, id);
+}
+
+/** Waits for an item to become ready. An abort, like the time-out, is WL7404 and takes nothing. */
+export async function waitToTake(board: Board, input: WaitToTakeInput): Promise<BoardItem> {
+  const { by, id, timeoutMs = 0 } = parseInput(takeSchema, input);
+  const wait = { folder: ITEMS.folder, timeoutMs, signal: input.signal };
+  const item = await waitFor(board, wait, () => claim(board, { ...input, by, id }, timeoutMs > 0));
+  return item ?? nothingToTake(board, by, id);
+}
+
+function claim(board: Board, input: TakeInput, canWait: boolean): BoardItem | undefined {
+  const { by, id } = input;
+  return commit(board, (change) => {
+    const lookUp = lookUpOn(change);
+    const item = id === undefined ? firstReady(change, by, lookUp) : unclaimed(readItem(change, id), by);
+    if (!item) return undefined;
+    const waiting = dependencyObjection(item, { to: "in-progress" }, lookUp);
+    if (waiting && canWait) return undefined;
+    if (waiting) throw notAllowed(`${waiting} Add --timeout <seconds> to wait for that.`);
+    const move = { to: "in-progress", by, at: stamp(input), note: null } as const;
+    return writeItem(change, applyMove({ ...item, assignee: by }, move, lookUp));
+  });
+}
+
+function firstReady(change: Change, by: string, lookUp: ItemLookup): BoardItem | undefined {
+  for (const item of eachItem(change)) {
+    if (isOpenTo(item, by) && !item.run && unmetDependencies(item, lookUp).length === 0) return item;
+  }
+  return undefined;
+}
+
+function unclaimed(item: BoardItem, by: string): BoardItem {
+  if (isOpenTo(item, by)) return item;
+  const holder = item.assignee ?? latestMove(item)?.by;
+  throw notAllowed(
+    `Item ${item.id} is ${item.state}${holder ? ` and held by ${holder}` : ""}. Run \`board take\` for the next free item.`,
+  );
+}
+
+function isOpenTo({ state, assignee }: BoardItem, agent: string): boolean {
+  return state === "todo" && (assignee ?? agent) === agent;
+}
+
+function nothingToTake(board: Board, by: string, id: number | undefined): never {
+  const what = id === undefined ? `No item is ready for ${by}` : `Item ${id} is not ready yet`;
+  throw timedOut(`${what} on the board ${board.directory}. To wait for work: board take --timeout 90`);
+}

@@ -1,0 +1,28 @@
+import { type MessageSummary, messageKey } from "./asks";
+
+/** The given messages, and all that are tied to them by replies and withdrawals, in either direction. */
+export function threadOf<T extends MessageSummary>(
+  messages: T[],
+  starts: T[],
+  canJoin: (message: T) => boolean = () => true,
+): T[] {
+  const byKey = new Map(messages.map((message) => [messageKey(message.to, message.number), message]));
+  const ties = new Map<T, T[]>();
+  const tie = (a: T, b: T): void => void ties.set(a, [...(ties.get(a) ?? []), b]);
+  for (const message of messages) {
+    for (const key of keysNamedBy(message)) {
+      const named = byKey.get(key);
+      if (!named) continue;
+      tie(message, named);
+      tie(named, message);
+    }
+  }
+  const thread = new Set(starts);
+  // A Set visits the members added while it is walked.
+  for (const member of thread) for (const tied of ties.get(member) ?? []) if (canJoin(tied)) thread.add(tied);
+  return messages.filter((message) => thread.has(message));
+}
+
+function keysNamedBy({ from, to, re = [], withdraw = [] }: MessageSummary): string[] {
+  return [...re.map((number) => messageKey(from, number)), ...withdraw.map((number) => messageKey(to, number))];
+}

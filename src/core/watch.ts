@@ -1,0 +1,108 @@
+import * as z from "zod/mini";
+import { ErrorCode, hasCode, messageOf, timedOut } from "../errors";
+import type { Board } from "../store/board";
+import { obstacleToWriting } from "../store/commit";
+import { type BoardMessage, cursorFile, inboxOf, readCursor, readMessageFile } from "../store/inbox-files";
+import { listNumbered, type NumberedFile } from "../store/numbering";
+import { readBoard, type Snapshot } from "../store/snapshot";
+import { DEFAULT_TIMEOUT_MS, waitFor } from "../store/wait";
+import { agentName, milliseconds, parseInput, wholeNumber } from "./fields";
+import { raiseCursor } from "./mail";
+
+export interface WatchInput {
+  agent: string;
+  /** Return the messages above this number, instead of above the cursor. */
+  since?: number | undefined;
+  /** Return at most this many. */
+  limit?: number | undefined;
+  /** Default: ten minutes. 0 looks once. */
+  timeoutMs?: number | undefined;
+  /** The poll beside the file events. */
+  intervalMs?: number | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+export interface Mail {
+  agent: string;
+  messages: BoardMessage[];
+  cursor: number;
+}
+
+export interface Delivery {
+  /** `cursor` is where `markRead` will leave it. */
+  mail: Mail;
+  /** Call this only once the mail is in its reader's hands. It returns the cursor, and only warns if it fails. */
+  markRead(): number;
+}
+
+export const watchSchema = z.object({
+  agent: agentName("agent"),
+  since: z.optional(wholeNumber("since", 0)),
+  limit: z.optional(wholeNumber("limit")),
+  timeoutMs: z.optional(milliseconds("timeout")),
+  intervalMs: z.optional(milliseconds("interval")),
+});
+
+/** Waits for mail and moves no cursor. A time-out is WL7404; an abort gives no messages. */
+export async function waitForMail(board: Board, input: WatchInput): Promise<Delivery> {
+  const { agent, since, limit = Infinity, timeoutMs = DEFAULT_TIMEOUT_MS, intervalMs } = parseInput(watchSchema, input);
+  const cursor = readCursor(readBoard(board), agent);
+  const wait = { folder: inboxOf(agent).folder, timeoutMs, intervalMs, signal: input.signal };
+  const delivery = await waitFor(board, wait, () => {
+    const snapshot = readBoard(board);
+    const messages = readNewMail(snapshot, agent, since ?? cursor, limit);
+    return messages.length > 0 ? deliveryOf(snapshot, { agent, messages, cursor }) : undefined;
+  });
+  if (delivery) return delivery;
+  if (input.signal?.aborted) return { mail: { agent, messages: [], cursor }, markRead: () => cursor };
+  throw timedOut(
+    `No new message for ${agent} within ${timeoutMs / 1000} s on the board ${board.directory}. Run \`board watch ${agent}\` again.`,
+  );
+}
+
+function deliveryOf(snapshot: Snapshot, mail: Mail): Delivery {
+  const { agent, messages, cursor } = mail;
+  const highest = messages.at(-1)?.number ?? 0;
+  const warn = (cause: string): void =>
+    snapshot.warn(`The cursor of ${agent} could not move, so this mail will come again: ${cause}`);
+  // Looked for now, so that the warning goes out with the mail.
+  const obstacle = highest > cursor && obstacleToWriting(snapshot, cursorFile(agent));
+  if (obstacle) warn(obstacle);
+  if (obstacle || highest <= cursor) return { mail, markRead: () => cursor };
+  const markRead = (): number => {
+    try {
+      return raiseCursor(snapshot.board, agent, highest);
+    } catch (error) {
+      warn(messageOf(error));
+      return cursor;
+    }
+  };
+  return { mail: { ...mail, cursor: highest }, markRead };
+}
+
+function readNewMail(snapshot: Snapshot, agent: string, since: number, limit: number): BoardMessage[] {
+  const messages: BoardMessage[] = [];
+  for (const entry of listWithoutSkips(snapshot, agent, since)) {
+    // A merge can give two files one number, and the cursor cannot stand between them.
+    if (messages.length >= limit && entry.number !== messages.at(-1)?.number) break;
+    try {
+      const message = readMessageFile(snapshot, agent, entry);
+      if (message) messages.push(message);
+    } catch (error) {
+      // Only damage is passed over: the cursor must not jump a message that a later try could read.
+      if (!hasCode(error, ErrorCode.damaged) && messages.length === 0) throw error;
+      snapshot.warn(messageOf(error));
+      if (!hasCode(error, ErrorCode.damaged)) break;
+    }
+  }
+  return messages;
+}
+
+/** A listing is no snapshot: it can show 8 and miss a 7 made while it ran. A second one has all up to 8. */
+function listWithoutSkips(snapshot: Snapshot, agent: string, since: number): NumberedFile[] {
+  const inbox = inboxOf(agent);
+  const first = listNumbered(snapshot, inbox, since + 1);
+  if (first.every(({ number }, index) => number === since + 1 + index)) return first;
+  snapshot.list(inbox.folder, true);
+  return listNumbered(snapshot, inbox, since + 1, first.at(-1)?.number);
+}

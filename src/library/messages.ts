@@ -1,0 +1,38 @@
+import { withWarnings } from "../core/envelope";
+import { currentCursor, listMessages, raiseCursor } from "../core/mail";
+import { type SendResult, sendMessage } from "../core/send";
+import type { SendInput } from "../core/send-input";
+import { type Mail, type WatchInput, waitForMail } from "../core/watch";
+import { openBoard } from "../store/board";
+import type { BoardMessage } from "../store/inbox-files";
+import { type Warned, withBoard, withReport } from "./call";
+
+/** Delivers a message. A verdict on an item moves it too: both happen, or neither. */
+export function sendBoardMessage(input: SendInput, cwd?: string): Warned<SendResult> {
+  return withReport(cwd, (board) => sendMessage(board, input));
+}
+
+/** An inbox's messages above `since`, by default all of them. The cursor stays. */
+export function listBoardMessages(
+  agent: string,
+  options: { since?: number | undefined } = {},
+  cwd?: string,
+): BoardMessage[] {
+  return withBoard(cwd, (board) => listMessages(board, agent, options?.since));
+}
+
+export function readBoardCursor(agent: string, cwd?: string): number {
+  return withBoard(cwd, (board) => currentCursor(board, agent));
+}
+
+/** Marks an inbox read up to `number`, and returns the cursor, which never goes down. */
+export function writeBoardCursor(agent: string, number: number, cwd?: string): number {
+  return withBoard(cwd, (board) => raiseCursor(board, agent, number));
+}
+
+/** Waits for mail and marks it read. Rejects with WL7404 on a time-out; an abort resolves with no messages. */
+export async function watchBoard(input: WatchInput, cwd?: string): Promise<Warned<Mail>> {
+  const board = openBoard({ cwd });
+  const { mail, markRead } = await waitForMail(board, input);
+  return withWarnings({ ...mail, cursor: markRead() }, board.warnings);
+}
