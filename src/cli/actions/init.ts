@@ -1,0 +1,26 @@
+import { init } from "../../core/init";
+import { ACTIONS } from "../catalog";
+import { mainOf } from "../main";
+
+export const main = mainOf({
+  name: "init",
+  summary: ACTIONS.init,
+  flags: { "--track": "commit the board with the code, instead of ignoring it" },
+  examples: ["init", "init --track"],
+  run(call) {
+    const { board, result } = init(call.whereabouts, { track: call.has("track") });
+    call.board = board;
+    return {
+      result,
+      text: (style) =>
+        [
+          `${result.created ? "Made" : "Found"} the board in ${style.line(board.shownDirectory)}/.`,
+          result.gitignoreUpdated && "Updated .gitignore.",
+          result.tracked && "It is tracked: commit it with your code.",
+          'Next: `board add "<title>"` adds an item, and `board setup` tells your agents about the board.',
+        ]
+          .filter(Boolean)
+          .join("\n"),
+    };
+  },
+});

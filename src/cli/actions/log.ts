@@ -1,0 +1,20 @@
+import { readLog } from "../../core/log";
+import { ACTIONS } from "../catalog";
+import { mainOf } from "../main";
+import { logText } from "../text/log";
+
+export const main = mainOf({
+  name: "log",
+  summary: ACTIONS.log,
+  arguments: "[id]",
+  flags: {
+    "--thread <inbox/number>": "follow the chain of replies around one message",
+    "--grep <text>": "only entries that hold this text, in any case",
+  },
+  examples: ["log 1", "log --grep pagination", "log --thread reviewer/1"],
+  run(call) {
+    const id = call.id();
+    const entries = readLog(call.board, { id, thread: call.text("thread"), grep: call.text("grep") });
+    return { result: { entries }, text: (style) => logText(style, entries, id) };
+  },
+});

@@ -1,0 +1,53 @@
+import fs from "node:fs";
+import vm from "node:vm";
+import { indexOfAction, indexOfFirstWord, isActionName } from "./catalog";
+
+/** What each bundle exports. It is given the arguments without the action, and resolves to the exit code. */
+export type Main = (argv: string[]) => Promise<number>;
+
+const [name, argv] = route(process.argv.slice(2));
+const bundle = `${__dirname}/actions/${name}.js`;
+const source = fs.readFileSync(bundle, "utf8");
+
+// V8's code cache saves compiling the bundle. It is executable, so it lives beside the bundle, where only
+// someone who could replace the code itself can write. Without it everything works, a little slower.
+const cacheFolder = `${__dirname}/cache`;
+const cacheFile = `${cacheFolder}/${name}-${process.version}-${process.arch}-${fs.statSync(bundle).mtimeMs}`;
+const cachedData = attempt(() => fs.readFileSync(cacheFile));
+const script = new vm.Script(`(function(module,exports,require,__filename,__dirname){${source}\n})`, {
+  filename: bundle,
+  cachedData,
+});
+
+const loaded = { exports: {} as { main: Main } };
+script.runInThisContext()(loaded, loaded.exports, require, bundle, `${__dirname}/actions`);
+void loaded.exports.main(argv).then((exitCode) => {
+  // After a run that worked, so that the cache holds the functions which such a run compiles.
+  if (exitCode === 0 && script.cachedDataRejected !== false) attempt(saveCache);
+  process.exit(exitCode);
+});
+
+function route(words: string[]): [bundle: string, argv: string[]] {
+  const action = indexOfAction(words);
+  if (action >= 0) return [words[action] as string, words.toSpliced(action, 1)];
+  const first = indexOfFirstWord(words);
+  const topic = words[first + 1];
+  return words[first] === "help" && isActionName(topic)
+    ? [topic, [...words.slice(first + 2), "--help"]]
+    : ["help", words];
+}
+
+function saveCache(): void {
+  fs.mkdirSync(cacheFolder, { recursive: true, mode: 0o755 });
+  const partial = `${cacheFile}.${Math.random()}`;
+  fs.writeFileSync(partial, script.createCachedData(), { flag: "wx", mode: 0o644, flush: true });
+  fs.renameSync(partial, cacheFile);
+}
+
+function attempt<T>(optional: () => T): T | undefined {
+  try {
+    return optional();
+  } catch {
+    return undefined;
+  }
+}

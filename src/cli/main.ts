@@ -1,0 +1,38 @@
+import { successEnvelope } from "../core/envelope";
+import type { Action } from "./action";
+import type { Call } from "./call";
+import type { Main } from "./launch";
+import { STDOUT, writeAll } from "./output";
+import { parseCall } from "./parse";
+import { mentionsJson, printEnvelope, printHelp, printWarnings, reportFailure } from "./report";
+import { styleFor } from "./text/style";
+
+/** Makes an action runnable. This is the one place that catches errors and chooses the exit code. */
+export function mainOf(action: Action): Main {
+  return async (argv) => {
+    let call: Call | undefined;
+    try {
+      const parsed = parseCall(action, argv);
+      if (typeof parsed === "string") return printHelp(parsed);
+      call = parsed;
+      return await perform(action, call);
+    } catch (error) {
+      return reportFailure(error, call ? call.has("json") : mentionsJson(argv), call?.warnings);
+    }
+  };
+}
+
+async function perform(action: Action, call: Call): Promise<number> {
+  const { result, text, afterOutput } = await action.run(call);
+  const { warnings } = call;
+  const asJson = call.has("json");
+  const written = asJson
+    ? printEnvelope(successEnvelope(result, warnings))
+    : writeAll(STDOUT, `${text(styleFor(STDOUT))}\n`);
+  if (!asJson) printWarnings(warnings);
+  if (!afterOutput) return 0;
+  if (!written) return 1;
+  await afterOutput();
+  printWarnings(call.warnings.slice(warnings.length));
+  return 0;
+}

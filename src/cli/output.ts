@@ -1,0 +1,29 @@
+import fs from "node:fs";
+import { whenReady } from "../store/sleep";
+
+export const STDOUT = 1;
+export const STDERR = 2;
+
+/**
+ * Writes all of `text` before returning, however slowly it is read, and says whether it could.
+ * `process.stdout` promises neither, and takes longer to set up than most commands take to run.
+ */
+export function writeAll(descriptor: number, text: string): boolean {
+  const bytes = Buffer.from(text);
+  try {
+    for (let written = 0; written < bytes.length; )
+      written += whenReady(() => fs.writeSync(descriptor, bytes, written));
+    return true;
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    // A reader that has gone, as after `| head`, is no news to anyone.
+    if (descriptor === STDOUT && code !== "EPIPE" && code !== "ECONNRESET")
+      writeAll(STDERR, `error: cannot write the output: ${message}\n`);
+    return false;
+  }
+}
+
+export function isTerminal(descriptor: number): boolean {
+  // node:tty is slow to load, and a pipe or a file needs no more than the first test.
+  return fs.fstatSync(descriptor).isCharacterDevice() && process.getBuiltinModule("node:tty").isatty(descriptor);
+}

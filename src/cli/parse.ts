@@ -1,0 +1,52 @@
+import { Command, CommanderError } from "commander";
+import { badArgument, quoted } from "../errors";
+import type { Action } from "./action";
+import { Call } from "./call";
+
+const COMMON_FLAGS = {
+  "-j, --json": "print one JSON object",
+  "--root <project>": "the project that holds the board (default: WARLOCK_BOARD_ROOT)",
+};
+
+/** The call that the arguments describe, or the action's help text if that is what they ask for. */
+export function parseCall(action: Action, argv: string[]): Call | string {
+  let help = "";
+  const command = commandFor(action).configureOutput({
+    writeOut: (text) => {
+      help += text;
+    },
+    writeErr: () => {},
+    getOutHelpWidth: () => 100,
+    getOutHasColors: () => false,
+  });
+  try {
+    command.parse(argv, { from: "user" });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    if (error.code === "commander.helpDisplayed") return help;
+    throw badArgument(explain(error, action, command));
+  }
+  const flags = command.options.map((option) => [option.name(), command.getOptionValue(option.attributeName())]);
+  return new Call(command.args, Object.fromEntries(flags));
+}
+
+function commandFor({ name, summary, arguments: positional, flags, examples }: Action): Command {
+  const command = new Command(`board ${name}`).description(summary).exitOverride();
+  if (positional) command.arguments(positional);
+  for (const [flag, description] of Object.entries({ ...flags, ...COMMON_FLAGS })) command.option(flag, description);
+  return command.addHelpText(
+    "after",
+    () => `\nExamples:\n${examples.map((example) => `  board ${example}`).join("\n")}`,
+  );
+}
+
+function explain(error: CommanderError, { name, examples }: Action, command: Command): string {
+  const example = `For example: board ${examples[0]}`;
+  if (error.code === "commander.excessArguments") {
+    return `Unexpected word ${quoted(command.args[command.registeredArguments.length])}. Quote a value that has spaces. ${example}`;
+  }
+  const [fault = "", suggestion] = error.message.replace(/^error: /, "").split(/\n\((?=Did you mean)/);
+  const sentence = `${fault.charAt(0).toUpperCase()}${fault.slice(1, 200)}.`;
+  if (error.code !== "commander.unknownOption") return `${sentence} ${example}`;
+  return `${sentence} ${suggestion?.slice(0, -1) ?? `See \`board ${name} --help\`. Text that starts with a dash goes after \`--\`.`}`;
+}

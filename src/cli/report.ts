@@ -1,0 +1,40 @@
+import { type Envelope, exitCodeOf, failureEnvelope } from "../core/envelope";
+import { formatJson } from "../store/text";
+import { isTerminal, STDERR, STDOUT, writeAll } from "./output";
+import { styleFor } from "./text/style";
+
+export function printHelp(text: string): number {
+  writeAll(STDOUT, text);
+  return 0;
+}
+
+export function reportFailure(error: unknown, asJson: boolean, warnings: string[] = []): number {
+  const envelope = failureEnvelope(error, warnings);
+  if (asJson) printEnvelope(envelope);
+  else {
+    const style = styleFor(STDERR);
+    printWarnings(warnings);
+    const label = `${exitCodeOf(envelope) === 3 ? "timed out" : "error"}${envelope.code ? ` ${envelope.code}` : ""}:`;
+    writeAll(STDERR, `${style.paint("red", label)} ${style.block(envelope.message)}\n`);
+  }
+  return exitCodeOf(envelope);
+}
+
+export function printWarnings(warnings: string[]): void {
+  if (warnings.length === 0) return;
+  const style = styleFor(STDERR);
+  writeAll(STDERR, warnings.map((warning) => `${style.paint("yellow", "warning:")} ${style.line(warning)}\n`).join(""));
+}
+
+export function printEnvelope(envelope: Envelope): boolean {
+  const json = formatJson(envelope);
+  // JSON leaves the 8-bit control characters as they are, and some terminals obey them.
+  const escaped = (character: string): string => `\\u00${character.charCodeAt(0).toString(16)}`;
+  return writeAll(STDOUT, isTerminal(STDOUT) ? json.replace(/[\x7f-\x9f]/g, escaped) : json);
+}
+
+/** For arguments that could not be parsed, and still want their refusal as JSON. */
+export function mentionsJson(argv: string[]): boolean {
+  const end = argv.indexOf("--");
+  return argv.slice(0, end < 0 ? undefined : end).some((word) => word === "-j" || /^--json(=|$)/.test(word));
+}

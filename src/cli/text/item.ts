@@ -1,0 +1,54 @@
+import { listIds } from "../../core/dependencies";
+import { reviewedCommit } from "../../core/history";
+import { nextBoardStates } from "../../core/states";
+import { shortCommit } from "../../git/git";
+import type { BoardHistoryEntry, BoardItem, BoardItemRun } from "../../store/item-format";
+import type { Outcome } from "../action";
+import { indented, paragraphs, section, table } from "./layout";
+import type { Style } from "./style";
+import { moment } from "./time";
+
+/** The outcome of an action that changed one item. */
+export function changedItem(verb: string, item: BoardItem): Outcome {
+  return { result: { item }, text: (style) => `${verb} ${itemLine(style, item)}` };
+}
+
+export function itemLine(style: Style, { id, state, title }: BoardItem): string {
+  return `#${id} [${style.state(state)}] ${style.line(title)}`;
+}
+
+export function itemDetails(style: Style, item: BoardItem, brief: boolean): string {
+  const commit = reviewedCommit(item);
+  const facts: [string, string | undefined][] = [
+    ["State", style.state(item.state)],
+    ["Assignee", style.line(item.assignee ?? "-")],
+    ["Reviewer", style.line(item.reviewer ?? "-")],
+    ["After", listIds(item.after ?? [])],
+    [item.state === "approved" ? "Approved at" : "Under review", commit && style.line(commit)],
+    ["Run", item.run && runLabel(style, item.run)],
+    ["Next", item.run ? `board run next ${item.id}` : nextBoardStates(item.state).join(", ")],
+  ];
+  const rows = facts.flatMap(([name, value]) => (value ? [[style.paint("dim", name), value]] : []));
+  return paragraphs(
+    `${style.paint("bold", `#${item.id} ${style.line(item.title)}`)}\n${indented(table(rows))}`,
+    !brief && item.body && indented(style.block(item.body)),
+    !brief &&
+      section(
+        style,
+        "History",
+        item.history.map((entry) => historyRow(style, entry)),
+      ),
+  );
+}
+
+export function runLabel(style: Style, { flow, step, status }: BoardItemRun): string {
+  return style.line(`${flow}: ${step} (${status})`);
+}
+
+function historyRow(style: Style, { from, to, by, at, note, commit, forced, edited }: BoardHistoryEntry): string[] {
+  let what = `${from} → ${style.state(to)}`;
+  if (from === null) what = "created";
+  else if (from === to) what = edited ? "edit" : "comment";
+  const remarks = [forced && "(forced)", commit && `[${shortCommit(commit)}]`, note];
+  return [style.paint("dim", moment(at)), style.line(by ?? "-"), what, style.line(remarks.filter(Boolean).join(" "))];
+}

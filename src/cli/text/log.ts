@@ -1,0 +1,72 @@
+import type { LogEntry } from "../../core/log";
+import { shortCommit } from "../../git/git";
+import { indented, paragraphs } from "./layout";
+import type { Style } from "./style";
+import { moment } from "./time";
+
+type MessageEntry = Extract<LogEntry, { kind: "message" }>;
+
+/** A Markdown list that reads as well in a terminal as in a pull request. Long text is quoted under its entry. */
+export function logText(style: Style, entries: LogEntry[], item: number | undefined): string {
+  const created = entries.find((entry) => entry.kind === "created");
+  const heading =
+    item !== undefined && `### Item ${item}${created?.kind === "created" ? `: ${inline(style, created.title)}` : ""}`;
+  const lines = entries.flatMap((entry, index) => {
+    if (isEchoOf(entries[index + 1], entry)) return [];
+    // "item 3", since a pull request would link "#3" to its own issue 3.
+    const about = item === undefined && entry.item !== null ? ` · item ${entry.item}` : "";
+    const commit = entry.commit ? ` at ${inline(style, shortCommit(entry.commit))}` : "";
+    const [headline, text] = describe(style, entry, commit);
+    const quote = text && !isCopyOf(entries[index + 1], entry) ? `\n${indented(style.block(text), "  > ")}` : "";
+    return [`- ${style.paint("dim", moment(entry.at) + about)} · ${headline}${quote}`];
+  });
+  return paragraphs(heading, lines.join("\n") || "Nothing to show.");
+}
+
+function describe(style: Style, entry: LogEntry, commit: string): [headline: string, text: string | null | undefined] {
+  const who = (name: string | null): string => `**${inline(style, name || "someone")}**`;
+  switch (entry.kind) {
+    case "message":
+      return [
+        `${who(entry.from)} to ${entry.to}/${entry.number}${marksOf(style, entry)}${commit}: ${inline(style, entry.subject)}`,
+        entry.body,
+      ];
+    case "run":
+      return [`${who(entry.by ?? "run")}: ${inline(style, entry.summary)}${commit}`, entry.body];
+    case "created":
+      return [`${who(entry.by)} added: ${inline(style, entry.title)}`, entry.body];
+    case "move":
+      return [
+        `${who(entry.by)} ${entry.forced ? "forced" : "moved"} it to ${style.state(entry.to)}${commit}`,
+        entry.note,
+      ];
+    default:
+      return [`${who(entry.by)} ${entry.kind === "edit" ? "edited it" : "commented"}${commit}`, entry.note];
+  }
+}
+
+function marksOf(style: Style, { from, to, verdict, ask, open, re, withdraw }: MessageEntry): string {
+  const marks = [
+    verdict && `verdict ${style.state(verdict)}`,
+    ask && (open ? "open ask" : "ask"),
+    re && `answers ${re.map((number) => `${inline(style, from)}/${number}`).join(", ")}`,
+    withdraw && `withdraws ${withdraw.map((number) => `${to}/${number}`).join(", ")}`,
+  ].filter(Boolean);
+  return marks.length > 0 ? ` (${marks.join("; ")})` : "";
+}
+
+/** A verdict or an offered commit stands in the history too; once is enough for a reader. */
+function isEchoOf(next: LogEntry | undefined, entry: LogEntry): boolean {
+  if (next?.kind !== "message" || (entry.kind !== "move" && entry.kind !== "comment")) return false;
+  const addsNothing = !entry.forced && entry.commit === next.commit;
+  return addsNothing && next.at === entry.at && next.from === entry.by && next.subject === entry.note;
+}
+
+function isCopyOf(next: LogEntry | undefined, entry: LogEntry): boolean {
+  return next?.kind === "message" && entry.kind === "message" && next.at === entry.at && next.body === entry.body;
+}
+
+/** One line of users' text that Markdown will not take for a link, an image or a tag. */
+function inline(style: Style, text: string): string {
+  return style.line(text).replace(/[<[*`]/g, "\\$&");
+}

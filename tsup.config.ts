@@ -1,0 +1,69 @@
+import fs from "node:fs";
+import path from "node:path";
+import { defineConfig, type Options } from "tsup";
+
+type Plugin = NonNullable<Options["esbuildPlugins"]>[number];
+
+const actions = fs
+  .readdirSync("src/cli/actions")
+  .map((file) => [`actions/${path.parse(file).name}`, `src/cli/actions/${file}`]);
+
+/** Commander needs node:child_process only for external subcommands, which we have none of, and it is slow to load. */
+const lazyChildProcess: Plugin = {
+  name: "lazy-child-process",
+  setup(build) {
+    build.onResolve({ filter: /^node:child_process$/ }, ({ importer }) =>
+      /node_modules[\\/]commander/.test(importer) ? { path: "child_process", namespace: "lazy" } : undefined,
+    );
+    build.onLoad({ filter: /./, namespace: "lazy" }, () => ({
+      contents: `module.exports = { get spawn() { return process.getBuiltinModule("node:child_process").spawn; } };`,
+    }));
+  },
+};
+
+const bundledPackages = new Set<string>();
+
+/** The package installs no dependencies, so it carries the licence of each one that it bundles. */
+const licences: Plugin = {
+  name: "licences",
+  setup(build) {
+    build.onEnd(({ metafile }) => {
+      for (const input of Object.keys(metafile?.inputs ?? {})) {
+        const folder = input.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0];
+        if (folder) bundledPackages.add(folder);
+      }
+      fs.mkdirSync("dist", { recursive: true });
+      fs.writeFileSync("dist/THIRD-PARTY-LICENSES.txt", [...bundledPackages].sort().map(licenceOf).join("\n\n"));
+    });
+  },
+};
+
+function licenceOf(folder: string): string {
+  const { name, version } = JSON.parse(fs.readFileSync(`${folder}/package.json`, "utf8"));
+  const file = fs.readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
+  if (!file) throw new Error(`${name} is bundled, but has no licence file`);
+  return `===== ${name} ${version} =====\n\n${fs.readFileSync(`${folder}/${file}`, "utf8").trim()}\n`;
+}
+
+const forNode: Options = {
+  // CommonJS starts faster than an ES module, and `import` finds its names too.
+  format: "cjs",
+  platform: "node",
+  target: "node20.19",
+  noExternal: [/^(?!node:)/],
+  removeNodeProtocol: false,
+  silent: true,
+  esbuildPlugins: [lazyChildProcess, licences],
+  esbuildOptions(options) {
+    // The launcher runs a bundle as a vm.Script, where `import()` does not exist.
+    options.supported = { "dynamic-import": false };
+    options.legalComments = "none";
+  },
+};
+
+fs.rmSync("dist", { recursive: true, force: true });
+
+export default defineConfig([
+  { ...forNode, entry: { launch: "src/cli/launch.ts", ...Object.fromEntries(actions) }, minify: true },
+  { ...forNode, entry: { index: "src/index.ts" }, dts: true },
+]);
