@@ -1,0 +1,128 @@
+import { execFileSync, spawn, spawnSync } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+
+export const BIN = path.resolve(import.meta.dirname, "../../bin/board.js");
+const WARM_UP_ROUNDS = 2;
+
+export function median(values) {
+  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+}
+
+/** A field of /proc/<pid>/status, in MB. */
+export function megabytes(status, field) {
+  const kilobytes = status.match(new RegExp(`${field}:\\s+(\\d+)`))?.[1];
+  return kilobytes && kilobytes / 1024;
+}
+
+/** What every suite is given: boards to work on, ways to time things in turns with bare Node, and the report. */
+export class Bench {
+  rows = [];
+  scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "board-bench-")));
+  emptyScript = path.join(this.scratch, "empty.cjs");
+  // NODE_EXTRA_CA_CERTS adds the same 40 ms to every start, which would flatter each ratio.
+  env = { PATH: process.env.PATH, HOME: this.scratch };
+  #boards = 0;
+
+  constructor({ seed, sizes, rounds }) {
+    Object.assign(this, { seed, sizes, rounds });
+    fs.writeFileSync(this.emptyScript, "");
+  }
+
+  /** A new project whose board has `size` items and `size` messages. */
+  board(size) {
+    const project = path.join(this.scratch, `board-${++this.#boards}`);
+    execFileSync(process.execPath, [path.join(import.meta.dirname, "generate.mjs"), project, size, this.seed], {
+      env: this.env,
+    });
+    // Otherwise the first syncs would pay for the generator's writes.
+    if (process.platform !== "win32") execFileSync("sync");
+    return project;
+  }
+
+  /** Runs a program to its end, and fails the benchmark if it fails. */
+  run(command, args, { cwd, input, env } = {}) {
+    const started = performance.now();
+    const result = spawnSync(command, args, { cwd, input, env: { ...this.env, ...env }, maxBuffer: 2 ** 30 });
+    const ms = performance.now() - started;
+    if (result.status !== 0)
+      throw new Error(`${command} ${args.join(" ")}: ${result.error ?? result.stderr + result.stdout}`);
+    return { ms, stdout: result.stdout };
+  }
+
+  /** Runs `board` and returns its envelope. */
+  json(cwd, args) {
+    return JSON.parse(this.run(process.execPath, [BIN, "--json", ...args], { cwd }).stdout);
+  }
+
+  /** Starts `board`. `exited` resolves to the time of its exit. */
+  start(cwd, args, stdio = "ignore") {
+    const child = spawn(process.execPath, [BIN, ...args], { cwd, env: this.env, stdio });
+    const exited = new Promise((resolve) => child.on("exit", (code) => resolve({ code, at: performance.now() })));
+    return { child, exited };
+  }
+
+  /**
+   * Calls `measure(round)` in turns with an empty Node script, and reports the medians.
+   * `measure` returns `{ms, bytes?}`. `row` is `{name, size, target?, peakMb?}`, with `target` as a ratio.
+   */
+  async inTurns(row, measure, rounds = this.rounds) {
+    const [bare, results] = [[], []];
+    for (let round = 0; round < rounds + WARM_UP_ROUNDS; round++) {
+      bare.push(this.run(process.execPath, [this.emptyScript]).ms);
+      results.push(await measure(round));
+    }
+    const ms = median(results.slice(WARM_UP_ROUNDS).map((result) => result.ms));
+    const ratio = ms / median(bare.slice(WARM_UP_ROUNDS));
+    const missed = row.target !== undefined && ratio > row.target;
+    return this.report({
+      ...row,
+      ms,
+      ratio,
+      bytes: results.at(-1).bytes,
+      target: row.target && `${row.target}×`,
+      missed,
+    });
+  }
+
+  /** Times a whole `board` process. `args` is a list, or a function that prepares one call and returns its list. */
+  async command(row, { cwd, args, input }) {
+    let calls = 0;
+    const next = () => [BIN, ...(typeof args === "function" ? args(calls++) : args)];
+    const peakMb = this.peakMb(next(), { cwd, input });
+    return this.inTurns({ ...row, peakMb }, () => {
+      const { ms, stdout } = this.run(process.execPath, next(), { cwd, input });
+      return { ms, bytes: stdout.length };
+    });
+  }
+
+  peakMb(nodeArgs, options = {}) {
+    const file = path.join(this.scratch, "status");
+    fs.writeFileSync(file, "");
+    const preload = ["--require", path.join(import.meta.dirname, "peak-memory.cjs")];
+    this.run(process.execPath, [...preload, ...nodeArgs], { ...options, env: { BENCH_STATUS_FILE: file } });
+    return megabytes(fs.readFileSync(file, "utf8"), "VmHWM");
+  }
+
+  /** Prints one row. `figure` is for what is no time, such as a rate; `target` is text here. */
+  report(row) {
+    const { name, size, ms, ratio, peakMb, bytes, figure, target, missed } = row;
+    const cell = (value, width, unit = "") => (value === undefined ? "" : value + unit).padStart(width);
+    const cells = [
+      cell(size, 7),
+      cell(ms?.toFixed(1), 11, " ms"),
+      cell(ratio?.toFixed(2), 8, "×"),
+      cell(peakMb?.toFixed(0), 8, " MB"),
+      cell(bytes, 12, " B"),
+    ];
+    const verdict = target ? `${missed ? "MISSED" : "met"} ${target}` : "";
+    console.log(`${name.padEnd(36)}${cells.join("")}  ${[figure, verdict].filter(Boolean).join(", ")}`.trimEnd());
+    this.rows.push(row);
+    return row;
+  }
+
+  close() {
+    fs.rmSync(this.scratch, { recursive: true, force: true });
+  }
+}
