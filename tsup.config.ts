@@ -21,6 +21,19 @@ const lazyChildProcess: Plugin = {
   },
 };
 
+/** A default import of a built-in module would copy each of its members at every start. */
+const plainBuiltins: Plugin = {
+  name: "plain-builtins",
+  setup(build) {
+    build.onResolve({ filter: /^node:(fs|path|vm)$/ }, ({ importer, path: name }) =>
+      importer.startsWith(path.resolve("src")) ? { path: name, namespace: "builtin" } : undefined,
+    );
+    build.onLoad({ filter: /./, namespace: "builtin" }, ({ path: name }) => ({
+      contents: `export default process.getBuiltinModule("${name}");`,
+    }));
+  },
+};
+
 const bundledPackages = new Set<string>();
 
 /** The package installs no dependencies, so it carries the licence of each one that it bundles. */
@@ -53,7 +66,7 @@ const forNode: Options = {
   noExternal: [/^(?!node:)/],
   removeNodeProtocol: false,
   silent: true,
-  esbuildPlugins: [lazyChildProcess, licences],
+  esbuildPlugins: [lazyChildProcess, plainBuiltins, licences],
   esbuildOptions(options) {
     // The launcher runs a bundle as a vm.Script, where `import()` does not exist.
     options.supported = { "dynamic-import": false };
@@ -64,6 +77,10 @@ const forNode: Options = {
 fs.rmSync("dist", { recursive: true, force: true });
 
 export default defineConfig([
-  { ...forNode, entry: { launch: "src/cli/launch.ts", ...Object.fromEntries(actions) }, minify: true },
+  {
+    ...forNode,
+    entry: { launch: "src/cli/launch.ts", ...Object.fromEntries(actions) },
+    minify: !process.env.BOARD_READABLE_BUILD,
+  },
   { ...forNode, entry: { index: "src/index.ts" }, dts: true },
 ]);

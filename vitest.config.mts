@@ -3,6 +3,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
+    exclude: ["test/real-hosts/**"],
     setupFiles: ["test/support/environment.ts"],
     // Generous, since tests run real processes, and a busy machine must not fail them.
     testTimeout: 120_000,

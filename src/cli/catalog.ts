@@ -13,7 +13,12 @@ export const ACTIONS = {
   log: "Show the story of an item or of the board",
   edit: "Change an item's text, people or dependencies",
   comment: "Add a remark to an item",
+  run: "Take an item through steps that the board proves",
+  serve: "Open a live page of the board",
   doctor: "Find and repair damage",
+  setup: "Teach your agents' hosts about the board",
+  mcp: "Serve the board to an agent over MCP",
+  hook: "Answer an agent host's event (installed by setup)",
 } as const;
 
 export type ActionName = keyof typeof ACTIONS;
@@ -32,6 +37,11 @@ export const SWITCHES = [
   "--fix",
   "--force",
   "--track",
+  "--worktree",
+  "--dry-run",
+  "--remove",
+  "--follow",
+  "--open",
 ];
 
 export function isActionName(word: string | undefined): word is ActionName {

@@ -7,12 +7,12 @@ export type Main = (argv: string[]) => Promise<number>;
 
 const [name, argv] = route(process.argv.slice(2));
 const bundle = `${__dirname}/actions/${name}.js`;
-const source = fs.readFileSync(bundle, "utf8");
+const source = fs.readFileSync(bundle).toString();
 
 // V8's code cache saves compiling the bundle. It is executable, so it lives beside the bundle, where only
 // someone who could replace the code itself can write. Without it everything works, a little slower.
 const cacheFolder = `${__dirname}/cache`;
-const cacheFile = `${cacheFolder}/${name}-${process.version}-${process.arch}-${fs.statSync(bundle).mtimeMs}`;
+const cacheFile = `${cacheFolder}/${name}-${kindOfCall(argv)}-${process.version}-${process.arch}-${fs.statSync(bundle).mtimeMs}`;
 const cachedData = attempt(() => fs.readFileSync(cacheFile));
 const script = new vm.Script(`(function(module,exports,require,__filename,__dirname){${source}\n})`, {
   filename: bundle,
@@ -22,7 +22,6 @@ const script = new vm.Script(`(function(module,exports,require,__filename,__dirn
 const loaded = { exports: {} as { main: Main } };
 script.runInThisContext()(loaded, loaded.exports, require, bundle, `${__dirname}/actions`);
 void loaded.exports.main(argv).then((exitCode) => {
-  // After a run that worked, so that the cache holds the functions which such a run compiles.
   if (exitCode === 0 && script.cachedDataRejected !== false) attempt(saveCache);
   process.exit(exitCode);
 });
@@ -35,6 +34,13 @@ function route(words: string[]): [bundle: string, argv: string[]] {
   return words[first] === "help" && isActionName(topic)
     ? [topic, [...words.slice(first + 2), "--help"]]
     : ["help", words];
+}
+
+/** A cache holds the functions that one run compiled, so calls that take other paths each get their own. */
+function kindOfCall(words: string[]): string {
+  const first = indexOfFirstWord(words);
+  const count = first < 0 ? 0 : indexOfFirstWord(words.slice(first + 1)) < 0 ? 1 : 2;
+  return `${count}${words.includes("--json") || words.includes("-j") ? "json" : "text"}`;
 }
 
 function saveCache(): void {

@@ -24,6 +24,10 @@ export function writeAll(descriptor: number, text: string): boolean {
 }
 
 export function isTerminal(descriptor: number): boolean {
-  // node:tty is slow to load, and a pipe or a file needs no more than the first test.
-  return fs.fstatSync(descriptor).isCharacterDevice() && process.getBuiltinModule("node:tty").isatty(descriptor);
+  return mayBeTerminal(descriptor) && process.getBuiltinModule("node:tty").isatty(descriptor);
+}
+
+/** Rules out a pipe or a file without node:tty, which is slow to load. */
+export function mayBeTerminal(descriptor: number): boolean {
+  return fs.fstatSync(descriptor).isCharacterDevice();
 }

@@ -1,6 +1,6 @@
 import { type Envelope, exitCodeOf, failureEnvelope } from "../core/envelope";
 import { formatJson } from "../store/text";
-import { isTerminal, STDERR, STDOUT, writeAll } from "./output";
+import { mayBeTerminal, STDERR, STDOUT, writeAll } from "./output";
 import { styleFor } from "./text/style";
 
 export function printHelp(text: string): number {
@@ -30,7 +30,7 @@ export function printEnvelope(envelope: Envelope): boolean {
   const json = formatJson(envelope);
   // JSON leaves the 8-bit control characters as they are, and some terminals obey them.
   const escaped = (character: string): string => `\\u00${character.charCodeAt(0).toString(16)}`;
-  return writeAll(STDOUT, isTerminal(STDOUT) ? json.replace(/[\x7f-\x9f]/g, escaped) : json);
+  return writeAll(STDOUT, mayBeTerminal(STDOUT) ? json.replace(/[\x7f-\x9f]/g, escaped) : json);
 }
 
 /** For arguments that could not be parsed, and still want their refusal as JSON. */

@@ -4,9 +4,9 @@ import { byTime } from "./clock";
 /** A message without its body and file: all that the views need. */
 export type MessageSummary = Omit<BoardMessage, "body" | "file">;
 
-export function summaryOf({ body: _body, file: _file, ...summary }: BoardMessage): MessageSummary {
-  // A slice of the file's text would keep all of that text in memory.
-  return JSON.parse(JSON.stringify(summary));
+export function summaryOf(message: BoardMessage): MessageSummary {
+  const { number, from, to, item, subject, at, verdict, ask, re, withdraw, commit } = message;
+  return { number, from, to, item, subject, at, verdict, ask, re, withdraw, commit };
 }
 
 /** Names a message across inboxes, as `log --thread` takes it. */

@@ -18,7 +18,7 @@ export interface Board extends Omit<Location, "found"> {
   warnings: Set<string>;
 }
 
-const markerSchema = z.looseObject({ schemaVersion: z.number(), tracked: z.optional(z.boolean()) });
+const markerSchema = z.object({ schemaVersion: z.number(), tracked: z.optional(z.boolean()) });
 export type Marker = z.infer<typeof markerSchema>;
 
 export function openBoard(whereabouts: Whereabouts = {}): Board {

@@ -1,13 +1,18 @@
+import * as z from "zod/mini";
 import { ErrorCode, WarlockError } from "../errors";
 import type { Change } from "./change";
 import { damaged } from "./failures";
-import { type BoardItem, itemSchema } from "./item-format";
+import { type BoardItem, completeItem, itemSchema } from "./item-format";
 import { parseJsonFile } from "./json-file";
 import { listNumbered, type NumberedFile, type Series, takeNumber } from "./numbering";
 import type { Snapshot } from "./snapshot";
 import { formatJson } from "./text";
 
 export const ITEMS: Series = { folder: "items", extension: ".json", fallbackSlug: "item" };
+
+/** Compiling the schema takes as long as this many plain validations, and makes each later one five times quicker. */
+const WORTH_COMPILING = 150;
+let compiledSchema: z.ZodMiniType | undefined;
 
 /** Every readable item by id. A damaged one becomes a warning. */
 export function readItems(snapshot: Snapshot): BoardItem[] {
@@ -17,7 +22,9 @@ export function readItems(snapshot: Snapshot): BoardItem[] {
 /** The same, reading each file only when it is asked for. */
 export function* eachItem(snapshot: Snapshot): Generator<BoardItem> {
   let previous: NumberedFile | undefined;
-  for (const entry of listNumbered(snapshot, ITEMS)) {
+  const entries = listNumbered(snapshot, ITEMS);
+  if (entries.length > WORTH_COMPILING) compiledSchema ??= z.compile(itemSchema);
+  for (const entry of entries) {
     if (previous?.number === entry.number) snapshot.warn(sharedNumber(snapshot, previous, entry).message);
     previous = entry;
     const item = snapshot.tolerating(() => readItemFile(snapshot, entry));
@@ -40,7 +47,7 @@ export function readItem(snapshot: Snapshot, id: number): BoardItem {
 export function readItemFile(snapshot: Snapshot, { number, file }: NumberedFile): BoardItem | undefined {
   const text = snapshot.read(file);
   if (text === undefined) return undefined;
-  const item = parseJsonFile(snapshot.shown(file), text, itemSchema);
+  const item = completeItem(parseJsonFile(snapshot.shown(file), text, compiledSchema ?? itemSchema));
   if (item.id !== number) throw damaged(snapshot.shown(file), `holds the id ${item.id}, but its name says ${number}`);
   return item;
 }

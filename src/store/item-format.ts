@@ -51,13 +51,12 @@ export interface BoardItem {
 }
 
 const text = z.string();
-const textOrNull = z._default(z.nullable(text), null);
+const textOrNull = z.nullish(text);
 const optionalText = z.optional(text);
 const optionalFlag = z.optional(z.boolean());
 const state = z.enum(BOARD_STATES);
 
-// Loose throughout: keys added by hand or by another tool survive a move.
-export const itemSchema: z.ZodMiniType<BoardItem> = z.looseObject({
+export const itemSchema: z.ZodMiniType = z.object({
   id: z.number(),
   title: text,
   state,
@@ -66,7 +65,7 @@ export const itemSchema: z.ZodMiniType<BoardItem> = z.looseObject({
   createdAt: text,
   updatedAt: text,
   history: z.array(
-    z.looseObject({
+    z.object({
       from: z.nullable(state),
       to: state,
       by: textOrNull,
@@ -80,7 +79,7 @@ export const itemSchema: z.ZodMiniType<BoardItem> = z.looseObject({
   body: optionalText,
   after: z.optional(z.array(z.number())),
   run: z.optional(
-    z.looseObject({
+    z.object({
       flow: text,
       step: text,
       status: z.enum(["agent", "running_gate", "waiting", "blocked"]),
@@ -88,3 +87,15 @@ export const itemSchema: z.ZodMiniType<BoardItem> = z.looseObject({
     }),
   ),
 });
+
+/** A valid item, with null for each such key that a hand-written file leaves out. */
+export function completeItem(valid: unknown): BoardItem {
+  const item = valid as BoardItem;
+  item.assignee ??= null;
+  item.reviewer ??= null;
+  for (const entry of item.history) {
+    entry.by ??= null;
+    entry.note ??= null;
+  }
+  return item;
+}

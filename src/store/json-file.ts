@@ -1,8 +1,11 @@
-import type * as z from "zod/mini";
+import * as z from "zod/mini";
 import { messageOf } from "../errors";
 import { damaged } from "./failures";
 
-/** Parses and validates a board file; `file` is its name as the user sees it. */
+/**
+ * Parses and validates a board file; `file` is its name as the user sees it. The value comes back as it
+ * was written, so keys added by hand survive, and a schema's defaults or transforms have no effect.
+ */
 export function parseJsonFile<T>(file: string, text: string, schema: z.ZodMiniType<T>): T {
   let value: unknown;
   try {
@@ -13,9 +16,8 @@ export function parseJsonFile<T>(file: string, text: string, schema: z.ZodMiniTy
       hasConflictMarkers(text) ? "holds git conflict markers" : `is not valid JSON (${messageOf(error)})`,
     );
   }
-  const result = schema.safeParse(value);
-  if (result.success) return result.data;
-  const place = result.error.issues[0]?.path.join(".");
+  if (z.validate(schema, value)) return value as T;
+  const place = schema.safeParse(value).error?.issues[0]?.path.join(".");
   throw damaged(file, place ? `has a missing or invalid "${place}"` : "does not hold a JSON object");
 }
 

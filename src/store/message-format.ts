@@ -50,7 +50,8 @@ export function inspectMessage(source: string): { message: ParsedBoardMessage; d
   const text = withUnixLineEnds(source.startsWith("\ufeff") ? source.slice(1) : source);
   const hasHead = HEAD_START.test(text);
   const end = hasHead ? HEAD_END.exec(text) : null;
-  const head = end ? text.slice(0, end.index) : "";
+  // A copy: to V8 a slice is a view, and a kept subject would keep the whole body in memory.
+  const head = end ? `${text.slice(0, end.index)}\n` : "";
   let damage: string | undefined;
   if (hasConflictMarkers(end ? head : text)) damage = "holds git conflict markers";
   else if (hasHead && !end) damage = "is cut short in its head";

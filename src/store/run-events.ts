@@ -19,7 +19,7 @@ export interface RunEvent {
   commit?: string | undefined;
 }
 
-const eventSchema: z.ZodMiniType<RunEvent> = z.looseObject({
+const eventSchema: z.ZodMiniType<RunEvent> = z.object({
   at: z.string(),
   kind: z.string(),
   by: z.nullable(z.string()),

@@ -1,12 +1,12 @@
 import path from "node:path";
 import { type Board, readMarker } from "./board";
 import { bestEffort, disk } from "./disk";
-import { newestSlot, STAGING } from "./journal";
+import { newestSlot, STAGING, slotExists } from "./journal";
 
 export const DEFAULT_TIMEOUT_MS = 600_000;
 const POLL_MS = 250;
 /** A folder's time is coarse and misses edits in place, so now and then a poll looks regardless. */
-const POLLS_PER_FULL_LOOK = 20;
+const POLLS_PER_FULL_LOOK = 40;
 
 export interface WaitOptions {
   /** The board folder whose change matters, when it is made outside the journal: by hand or by Warlock.js. */
@@ -28,7 +28,7 @@ export async function waitFor<T>(
   const { folder, timeoutMs, intervalMs = POLL_MS, signal } = options;
   if (signal?.aborted) return undefined;
   const deadline = monotonicMs() + timeoutMs;
-  let seen = stampOf(board, folder);
+  let hasChanged = changeDetector(board, folder);
   let found = look();
   if (found !== undefined || timeoutMs === 0) return found;
 
@@ -53,9 +53,8 @@ export async function waitFor<T>(
       });
       if (signal?.aborted) break;
       left = deadline - monotonicMs();
-      const stamp = stampOf(board, folder);
-      if (stamp === seen && left > 0 && polls < POLLS_PER_FULL_LOOK) continue;
-      seen = stamp;
+      if (left > 0 && polls < POLLS_PER_FULL_LOOK && !hasChanged()) continue;
+      hasChanged = changeDetector(board, folder);
       polls = 0;
       // Ends the wait if the board has been deleted.
       readMarker(board);
@@ -85,8 +84,12 @@ export function subscribe(board: Board, listener: () => void): () => void {
   return () => void watching.then((watcher) => watcher?.close()).catch(() => {});
 }
 
-function stampOf(board: Board, folder: string): string | undefined {
-  return bestEffort(() => `${newestSlot(board)} ${disk.stat(`${board.directory}/${folder}`)?.mtimeMs}`);
+/** Says, for the price of two `stat` calls, whether anything was committed or the folder touched since now. */
+export function changeDetector(board: Board, folder: string): () => boolean {
+  const modified = (): number | undefined => disk.stat(`${board.directory}/${folder}`)?.mtimeMs;
+  const before = bestEffort(() => ({ slot: newestSlot(board), modified: modified() }));
+  return () =>
+    (before && bestEffort(() => slotExists(board, before.slot + 1) || modified() !== before.modified)) ?? true;
 }
 
 function monotonicMs(): number {
