@@ -11,7 +11,9 @@ export async function withWaitingLine<T>(call: Call, describe: () => string, wai
   // Cut to the width, since a line that wraps cannot be erased.
   const line = (): string =>
     `${describe()} (${duration(Date.now() - started)})`.slice(0, (process.stderr.columns || 80) - 1);
-  const timer = setInterval(() => writeAll(STDERR, ERASE_LINE + line()), 500);
+  const draw = (): boolean => writeAll(STDERR, ERASE_LINE + line());
+  const timer = setInterval(draw, 500);
+  draw();
   try {
     return await waiting;
   } finally {
