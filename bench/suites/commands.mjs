@@ -1,3 +1,6 @@
+import path from "node:path";
+
+const FLOOR = path.join(import.meta.dirname, "../support/floor.cjs");
 const SHOW = { 10: 1.25, 10000: 1.7 };
 const WRITE = { 10: 1.45, 10000: 2 };
 
@@ -12,6 +15,10 @@ export default async function commands(bench) {
 
     await time("status <id>", ["status", middle, "--json"], SHOW);
     await time("status --json", ["status", "--json"], { 1000: 2.2, 10000: 8 });
+    await bench.inTurns({ name: "  only read, parse and print", size }, () =>
+      bench.run(process.execPath, [FLOOR], { cwd }),
+    );
+    await time("status --brief --json", ["status", "--brief", "--json"]);
     await time("status, for people", ["status"]);
     await time("inbox", ["inbox", "implementer", "--json"], { 10: 1.4, 1000: 2.5 });
     await time("log <id>", ["log", middle, "--json"]);
