@@ -8,6 +8,8 @@ const COMMON_FLAGS = {
   "--root <project>": "the project that holds the board (default: WARLOCK_BOARD_ROOT)",
 };
 
+const NAME_FLAGS = ["--by", "--from", "--as"];
+
 /** The call that the arguments describe, or the action's help text if that is what they ask for. */
 export function parseCall(action: Action, argv: string[]): Call | string {
   let help = "";
@@ -48,5 +50,9 @@ function explain(error: CommanderError, { name, examples }: Action, command: Com
   const [fault = "", suggestion] = error.message.replace(/^error: /, "").split(/\n\((?=Did you mean)/);
   const sentence = `${fault.charAt(0).toUpperCase()}${fault.slice(1, 200)}.`;
   if (error.code !== "commander.unknownOption") return `${sentence} ${example}`;
+  // By spelling alone, `send --by` would be told to try --body.
+  const nameFlag = command.options.find(({ long = "" }) => NAME_FLAGS.includes(long));
+  if (nameFlag && NAME_FLAGS.includes(fault.split(/['=]/)[1] ?? ""))
+    return `${sentence} Did you mean ${nameFlag.long}?`;
   return `${sentence} ${suggestion?.slice(0, -1) ?? `See \`board ${name} --help\`. Text that starts with a dash goes after \`--\`.`}`;
 }

@@ -66,6 +66,7 @@ test("bad input gets exit 1, says what to type, and changes nothing", () => {
     [["add"], "For example: board add"],
     [["add", " "], "title is empty"],
     [["add", "x", "--asignee", "a"], "Did you mean --assignee?"],
+    [["send", "reviewer", "Hi", "--by", "a"], "Did you mean --from?"],
     [["--verbose", "status"], "Unknown option '--verbose'"],
     [["add", "x", "--assignee"], "argument missing"],
     [["add", "x", "--assignee", "No_Good"], 'Invalid assignee "No_Good"'],
