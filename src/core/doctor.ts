@@ -38,9 +38,11 @@ function inspect(board: Board): Finding[] {
   // Its format is unknown, so nothing else can be judged, and nothing may be repaired.
   if (marker.length > 0) return marker;
   const snapshot = new Snapshot(board);
-  return [inspectJournal, inspectFiles, inspectPlace].flatMap((step) =>
+  const findings = [inspectJournal, inspectPlace, inspectFiles].flatMap((step) =>
     findingsOf(board.shownDirectory, () => step(snapshot)),
   );
+  // Two steps can meet the same obstacle.
+  return [...new Map(findings.map((finding) => [`${finding.file} ${finding.problem}`, finding])).values()];
 }
 
 function problemOf({ file, problem, remedy }: Finding): Problem {

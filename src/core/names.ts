@@ -1,5 +1,5 @@
 import { badArgument } from "../errors";
-import { CURSORS, eachMessageOnBoard, inboxOwners } from "../store/inbox-files";
+import { cursorOwners, eachMessageOnBoard, inboxOwners } from "../store/inbox-files";
 import { eachItem } from "../store/item-files";
 import type { Snapshot } from "../store/snapshot";
 import { HUMAN } from "./states";
@@ -47,7 +47,7 @@ function areSiblings(a: string, b: string): boolean {
 /** Cheapest first, so that a name in use opens no file. */
 function* namesOn(snapshot: Snapshot, sender: string): Generator<string | null> {
   yield* [HUMAN, sender, ...inboxOwners(snapshot)];
-  yield* snapshot.list(CURSORS);
+  yield* cursorOwners(snapshot);
   for (const { assignee, reviewer, history } of eachItem(snapshot))
     yield* [assignee, reviewer, ...history.map((entry) => entry.by)];
   for (const message of eachMessageOnBoard(snapshot)) yield message.from;

@@ -62,7 +62,8 @@ export function readText(board: Board, file: string): string | undefined {
     if (errnoOf(error) === "EISDIR") throw damaged(shownPath(board, file), "is a folder, not a file");
     throw inaccessible(board.directory, error);
   }
-  const text = bytes.length > LARGEST_FILE ? undefined : decodeText(bytes);
+  if (bytes.length > LARGEST_FILE) throw damaged(shownPath(board, file), "is over the limit of 256 MiB");
+  const text = decodeText(bytes);
   if (text === undefined) throw damaged(shownPath(board, file), "is not UTF-8 or UTF-16 text");
   return text;
 }

@@ -31,7 +31,8 @@ export function commit<T>(board: Board, decide: (change: Change) => T): T {
         const started = Date.now();
         const outcome = attempt(board, decide);
         if (outcome) return outcome.result;
-        attemptMs = Date.now() - started;
+        // The longest, since an attempt that is lost early says little about a whole one.
+        attemptMs = Math.max(attemptMs, Date.now() - started);
       }
       sleep(Math.min(ahead, 20) + Math.random() * 2);
     }

@@ -1,14 +1,15 @@
-import fs from "node:fs";
 import path from "node:path";
-import writeFileAtomic from "write-file-atomic";
-import { type Board, boardAt, readMarker, SCHEMA_VERSION } from "./board";
-import { disk, makeFolders } from "./disk";
+import { errnoOf } from "../errors";
+import { type Board, boardAt, type Marker, readMarker, SCHEMA_VERSION } from "./board";
+import { foldersUpFrom } from "./checkout";
+import { disk, ignoring, makeFolders } from "./disk";
 import { inaccessible } from "./failures";
 import { Gitignore } from "./gitignore";
 import { CURSORS } from "./inbox-files";
 import { ITEMS } from "./item-files";
 import { JOURNAL, STAGING } from "./journal";
-import { locateBoard, MARKER, type Whereabouts } from "./locate";
+import { holdsBoard, locateBoard, MARKER, type Whereabouts } from "./locate";
+import { unracedFiles } from "./replace";
 import { formatJson } from "./text";
 
 /** `.local/` folders hold logs, heartbeats and counters, at any depth. */
@@ -29,23 +30,38 @@ export function createBoard(whereabouts: Whereabouts, createdAt: string, track: 
   const tracked = track || existing?.tracked === true;
   try {
     const gitignore = new Gitignore(board.project);
-    fs.mkdirSync(board.directory, { recursive: true });
+    for (const folder of foldersUpFrom(board.directory).reverse()) {
+      if (!disk.stat(folder)) ignoring("EEXIST", () => disk.makeFolder(folder));
+    }
     for (const folder of [ITEMS.folder, CURSORS, STAGING]) makeFolders(board.directory, folder);
     const gitignoreUpdated = tracked ? track && admit(board, gitignore) : ignore(board, gitignore);
-    if (!existing || (track && !existing.tracked)) {
-      const marker = { ...(existing ?? { schemaVersion: SCHEMA_VERSION, createdAt }), ...(tracked && { tracked }) };
-      writeFileAtomic.sync(`${board.directory}/${MARKER}`, formatJson(marker));
-    }
+    // Once the marker shows, others commit to this board, and their syncs reach no higher than its own folder.
     for (const folder of [board.directory, path.dirname(board.directory), board.project]) disk.syncFolder(folder);
+    if (!existing || (track && !existing.tracked)) {
+      writeMarker(board, {
+        ...(existing ?? { schemaVersion: SCHEMA_VERSION, createdAt }),
+        ...(tracked && { tracked }),
+      });
+    }
     return { board, created: !existing, gitignoreUpdated, tracked };
   } catch (error) {
-    throw inaccessible(board.project, error, false);
+    throw inaccessible(board.project, error, false, "The set-up is not complete; running it again is safe.");
   }
+}
+
+function writeMarker(board: Board, marker: Marker): void {
+  try {
+    unracedFiles.replace(`${board.directory}/${MARKER}`, formatJson(marker));
+  } catch (error) {
+    // An `init` with the same pid, in another sandbox, has renamed the temporary file that both wrote.
+    if (errnoOf(error) !== "ENOENT" || !holdsBoard(board.project)) throw error;
+  }
+  disk.syncFolder(board.directory);
 }
 
 function ignore(board: Board, gitignore: Gitignore): boolean {
   if (!gitignore.isReadByGit) {
-    writeFileAtomic.sync(`${board.directory}/.gitignore`, "*\n");
+    unracedFiles.replace(`${board.directory}/.gitignore`, "*\n");
     board.warnings.add(
       "Git cannot read .gitignore, which is UTF-16; save it as UTF-8. The board has its own and stays ignored.",
     );
@@ -54,6 +70,6 @@ function ignore(board: Board, gitignore: Gitignore): boolean {
 }
 
 function admit(board: Board, gitignore: Gitignore): boolean {
-  writeFileAtomic.sync(`${board.directory}/.gitignore`, MACHINE_STATE);
+  unracedFiles.replace(`${board.directory}/.gitignore`, MACHINE_STATE);
   return gitignore.admitBoard();
 }

@@ -37,6 +37,9 @@ export const disk = {
   createExclusively(path: string, content: string | Buffer): void {
     fs.writeFileSync(path, content, { flag: "wx" });
   },
+  append(path: string, content: Buffer): void {
+    fs.appendFileSync(path, content);
+  },
   syncFile(path: string): void {
     sync(path, "r+");
   },

@@ -7,12 +7,14 @@ export function damaged(file: string, cause: string): WarlockError {
 }
 
 /** Turns a failed file operation into WL7406; any other error passes through. `landed` is for changes. */
-export function inaccessible(directory: string, error: unknown, landed?: boolean): unknown {
+export function inaccessible(
+  directory: string,
+  error: unknown,
+  landed?: boolean,
+  outcome = outcomeOf(landed),
+): unknown {
   const errno = errnoOf(error);
   if (errno === undefined) return error;
-  const outcome = landed
-    ? "The change landed, but may not survive a power cut; do not repeat it."
-    : "Nothing was changed.";
   const remedy = PERMISSION_ERRORS.includes(errno)
     ? `Allow access to the folder ${directory} (in a sandbox, add it to the writable folders).`
     : "Clear the cause, then run `board doctor`.";
@@ -21,4 +23,8 @@ export function inaccessible(directory: string, error: unknown, landed?: boolean
     `The board cannot be ${landed === undefined ? "read" : "written"}: ${messageOf(error)}. ${outcome} ${remedy}`,
     { landed: landed ?? false },
   );
+}
+
+function outcomeOf(landed: boolean | undefined): string {
+  return landed ? "The change landed, but may not survive a power cut; do not repeat it." : "Nothing was changed.";
 }

@@ -11,12 +11,10 @@ export const CONFLICT_SUFFIX = ".conflict";
 const RENAME_ATTEMPTS = 8;
 
 /**
- * Puts a committed change in place. Anyone may run this for anyone's slot, at any time and more than
+ * Puts a committed and synced change in place. Anyone may run this for anyone's slot, at any time and more than
  * once: a rename uses up its source, so a process that wakes late finds nothing left to do.
  */
 export function finishSlot(board: Board, slot: number, manifest: Manifest): void {
-  // The committer may have died before its own sync, and no rename may outlive the commit in a power cut.
-  disk.syncFolder(`${board.directory}/${JOURNAL}`);
   for (const reservation of manifest.reservations) {
     makeFolders(board.directory, path.posix.dirname(reservation));
     ignoring("EEXIST", () => disk.createExclusively(`${board.directory}/${reservation}`, ""));
@@ -36,6 +34,8 @@ export function finishSlot(board: Board, slot: number, manifest: Manifest): void
 /** Finishes a slot found on disk, whose paths this process did not choose. */
 export function recoverSlot(board: Board, slot: number, manifest: Manifest): void {
   checkTargets(board, targetsOf(manifest));
+  // The committer may have died before its own sync, and no rename may outlive the commit in a power cut.
+  disk.syncFolder(`${board.directory}/${JOURNAL}`);
   finishSlot(board, slot, manifest);
 }
 

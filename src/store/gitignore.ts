@@ -1,7 +1,6 @@
-import fs from "node:fs";
-import writeFileAtomic from "write-file-atomic";
 import { disk, ignoring } from "./disk";
 import { BOARD_DIRECTORY } from "./locate";
+import { unracedFiles } from "./replace";
 import { encodingOf } from "./text";
 
 const COMMENT = "# Agent hand-offs (board init)";
@@ -48,7 +47,8 @@ export class Gitignore {
   /** Appends the board's rule, and says whether it had to. */
   ignoreBoard(): boolean {
     if (covers(this.text)) return false;
-    fs.appendFileSync(this.file, this.encode(this.appendix(this.text, [COMMENT, `${BOARD_DIRECTORY}/`])));
+    disk.append(this.file, this.encode(this.appendix(this.text, [COMMENT, `${BOARD_DIRECTORY}/`])));
+    disk.syncFile(this.file);
     return true;
   }
 
@@ -58,7 +58,7 @@ export class Gitignore {
     const isOurs = (line: string): boolean => line === COMMENT || BOARD_RULE.test(line);
     const kept = this.text.split(/(?<=\n)/).filter((line) => !isOurs(withoutMark(line).trimEnd()));
     const text = kept.join("");
-    writeFileAtomic.sync(this.file, this.encode(covers(text) ? text + this.appendix(text, REOPEN_RULES) : text));
+    unracedFiles.replace(this.file, this.encode(covers(text) ? text + this.appendix(text, REOPEN_RULES) : text));
     return true;
   }
 

@@ -1,3 +1,4 @@
+import { ErrorCode } from "../errors";
 import type { Change } from "./change";
 import { damaged } from "./failures";
 import {
@@ -48,7 +49,9 @@ export function* eachMessage(snapshot: Snapshot, agent: string, since = 0): Gene
 }
 
 export function* eachMessageOnBoard(snapshot: Snapshot): Generator<BoardMessage> {
-  for (const agent of inboxOwners(snapshot)) yield* eachMessage(snapshot, agent);
+  for (const agent of inboxOwners(snapshot)) {
+    if (snapshot.tolerating(() => snapshot.list(inboxOf(agent).folder))) yield* eachMessage(snapshot, agent);
+  }
 }
 
 export function findMessage(snapshot: Snapshot, agent: string, number: number): BoardMessage | undefined {
@@ -80,10 +83,16 @@ export function appendMessage(
   verdict: BoardVerdict | null,
 ): BoardMessage {
   // Above the cursor too, or mail to an inbox that was deleted would count as read.
-  const cursor = change.tolerating(() => readCursor(change, head.to));
+  // A damaged cursor hides nothing, but one that cannot be read just now may.
+  const cursor = change.tolerating(() => readCursor(change, head.to), ErrorCode.damaged);
   const entry = takeNumber(change, inboxOf(head.to), head.subject, cursor);
   change.write(entry.file, formatBoardMessage(head, body, verdict));
   return readMessageFile(change, head.to, entry) as BoardMessage;
+}
+
+/** The agents that have a cursor. An editor's backup of one is no agent. */
+export function cursorOwners(snapshot: Snapshot): string[] {
+  return snapshot.list(CURSORS).filter((name) => AGENT_NAME.test(name));
 }
 
 export function cursorFile(agent: string): string {
@@ -92,7 +101,8 @@ export function cursorFile(agent: string): string {
 
 export function readCursor(snapshot: Snapshot, agent: string): number {
   const text = snapshot.read(cursorFile(agent))?.trim() ?? "0";
-  if (!/^\d{1,15}$/.test(text)) throw damaged(snapshot.shown(cursorFile(agent)), "does not hold a message number");
+  if (!/^\d+$/.test(text) || !Number.isSafeInteger(Number(text)))
+    throw damaged(snapshot.shown(cursorFile(agent)), "does not hold a message number");
   return Number(text);
 }
 

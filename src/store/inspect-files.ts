@@ -2,9 +2,9 @@ import { commit } from "./commit";
 import { damaged } from "./failures";
 import { CONFLICT_SUFFIX } from "./finish";
 import {
-  AGENT_NAME,
   CURSORS,
   cursorFile,
+  cursorOwners,
   inboxOf,
   inboxOwners,
   readCursor,
@@ -32,11 +32,10 @@ export function inspectFiles(snapshot: Snapshot): Finding[] {
       ...inSeries(eventsOf(id), (entry) => nothingMore(readRunEventFile(snapshot, entry))),
       ...keptEdits(snapshot, `${RUNS}/${id}`),
     ]),
-    ...snapshot
-      .list(CURSORS)
-      .filter((name) => AGENT_NAME.test(name))
-      .flatMap((agent) => inspectCursor(snapshot, agent)),
-    ...keptEdits(snapshot, CURSORS),
+    ...findingsOf(snapshot.shown(CURSORS), () => [
+      ...cursorOwners(snapshot).flatMap((agent) => inspectCursor(snapshot, agent)),
+      ...keptEdits(snapshot, CURSORS),
+    ]),
   ];
 }
 
@@ -68,6 +67,8 @@ function inspectCursor(snapshot: Snapshot, agent: string): Finding[] {
   const inbox = inboxOf(agent);
   const inspect = (): Finding[] => {
     const cursor = readCursor(snapshot, agent);
+    // Listed again after the cursor was read: mail may have come, and been read, since the first listing.
+    snapshot.list(inbox.folder, true);
     if (cursor <= highestTaken(snapshot, inbox)) return [];
     const repair = (): void =>
       commit(snapshot.board, (change) => {

@@ -2,19 +2,22 @@ import { messageOf, WarlockError } from "../errors";
 import { Change } from "./change";
 import { bestEffort, disk, ignoring } from "./disk";
 import { stagedPath } from "./finish";
-import { JOURNAL, STAGING, slotExists, slotFile } from "./journal";
+import { JOURNAL, refuseForeignJournal, STAGING, slotExists, slotFile } from "./journal";
 import { type Finding, findingFrom, RUN_FIX } from "./problems";
 import { publish } from "./publish";
 import { sleep } from "./sleep";
-import type { Snapshot } from "./snapshot";
+import { Snapshot } from "./snapshot";
 
 /** A running writer's files are gone again well within this. */
 const STAGING_GRACE_MS = 300;
 
 export function inspectJournal(snapshot: Snapshot): Finding[] {
+  refuseForeignJournal(snapshot.board);
   const holes = findHoles(snapshot);
   if (holes.length > 0) return holes;
-  return snapshot.obstacle ? [unfinishedSlot(snapshot)] : abandonedFiles(snapshot);
+  // Looked at again, since another command may have cleared it by now.
+  const current = snapshot.obstacle ? new Snapshot(snapshot.board) : snapshot;
+  return current.obstacle ? [unfinishedSlot(current)] : abandonedFiles(current);
 }
 
 function findHoles(snapshot: Snapshot): Finding[] {
@@ -37,6 +40,7 @@ function findHoles(snapshot: Snapshot): Finding[] {
       for (let missing = slot - 1; missing >= first; missing--) {
         ignoring("EEXIST", () => disk.createExclusively(`${board.directory}/${slotFile(missing)}`, ""));
       }
+      disk.syncFolder(`${board.directory}/${JOURNAL}`);
     };
     return [{ file, problem, remedy: RUN_FIX, repair }];
   });
@@ -47,6 +51,9 @@ function unfinishedSlot({ obstacle, slot, board }: Snapshot): Finding {
   if (obstacle instanceof WarlockError && obstacle.details.file === file) {
     const remedy = `Copy what you need from ${board.shownDirectory}/${STAGING}/. Then, while no command runs, delete ${board.shownDirectory}/${JOURNAL}/.`;
     return findingFrom(file, obstacle, remedy);
+  }
+  if (obstacle instanceof WarlockError && obstacle.details.cause) {
+    return findingFrom(file, obstacle, "Move it out of the board; the next command then carries on.");
   }
   return {
     file,

@@ -53,6 +53,14 @@ export function refuseHoleAfter(board: Board, slot: number): void {
   }
 }
 
+/** Files in the journal get deleted, so a link there, as a cloned repository could bring, must not be followed. */
+export function refuseForeignJournal(board: Board): void {
+  for (const folder of [JOURNAL, STAGING]) {
+    if (disk.stat(`${board.directory}/${folder}`)?.isDirectory() !== false) continue;
+    throw damaged(shownPath(board, folder), "is a link or a file, not a folder");
+  }
+}
+
 /** The slot's manifest, or `undefined` once it is finished. */
 export function readManifest(board: Board, slot: number): Manifest | undefined {
   const file = slotFile(slot);
@@ -76,7 +84,7 @@ export function fingerprint(text: string): string {
 
 // Built on demand: most commands meet only finished slots.
 function manifestSchema(): z.ZodMiniType<Manifest> {
-  const insideBoard = z.string().check(z.regex(/^[^./\\:][^/\\]*(\/(?!\.\.?(\/|$))[^/\\]+)+$/));
+  const insideBoard = z.string().check(z.regex(/^[^./\\:][^/\\]*(\/(?!\.\.?(\/|$))[^/\\]+)*$/));
   return z.object({
     files: z.array(
       z.object({

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { badArgument, ErrorCode, errnoOf, WarlockError } from "../errors";
 import { type Checkout, findCheckout, foldersUpFrom, isInside } from "./checkout";
-import { bestEffort, disk } from "./disk";
+import { disk } from "./disk";
 import { inaccessible } from "./failures";
 
 export const BOARD_DIRECTORY = ".warlock/board";
@@ -63,6 +63,11 @@ function namedProject(named: string): string {
 }
 
 function existingFolder(folder: string): string | undefined {
-  const real = bestEffort(() => disk.realPath(folder));
-  return real && bestEffort(() => disk.stat(real))?.isDirectory() ? real : undefined;
+  try {
+    const real = disk.realPath(folder);
+    return disk.stat(real)?.isDirectory() ? real : undefined;
+  } catch (error) {
+    if (errnoOf(error) === "ENOENT" || errnoOf(error) === "ENOTDIR") return undefined;
+    throw inaccessible(folder, error);
+  }
 }

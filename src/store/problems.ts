@@ -1,4 +1,5 @@
 import { ErrorCode, WarlockError } from "../errors";
+import { inaccessible } from "./failures";
 
 export interface Problem {
   /** Relative to the current folder. */
@@ -21,8 +22,9 @@ export function findingsOf(file: string, read: () => Finding[], remedy = MEND_BY
   try {
     return read();
   } catch (error) {
-    if (!(error instanceof WarlockError)) throw error;
-    return [findingFrom(file, error, remedy)];
+    const failure = inaccessible(file, error);
+    if (!(failure instanceof WarlockError)) throw failure;
+    return [findingFrom(file, failure, remedy)];
   }
 }
 

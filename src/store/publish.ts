@@ -20,12 +20,18 @@ export function publish(change: Change): boolean {
   const manifest = manifestOf(change, manifestName);
   const contents = new Map(manifest.files.map(({ staged, final }) => [staged, change.writes.get(final) as string]));
   contents.set(manifestName, JSON.stringify(manifest));
+  const discard = (): false => {
+    for (const name of contents.keys()) bestEffort(() => disk.remove(stagedPath(board, name)));
+    return false;
+  };
   try {
     checkTargets(board, targetsOf(manifest));
     stage(board, slot, contents);
+    // A later slot means that this one was taken, even if someone has deleted it since.
+    if (slotExists(board, slot + 1)) return discard();
     linkSlot(board, manifestName, slot);
   } catch (error) {
-    for (const name of contents.keys()) bestEffort(() => disk.remove(stagedPath(board, name)));
+    discard();
     // ENOENT: the winner has already swept these staged files.
     if (errnoOf(error) === "EEXIST" || (errnoOf(error) === "ENOENT" && slotExists(board, slot))) return false;
     throw error;

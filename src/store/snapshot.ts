@@ -1,14 +1,14 @@
-import { errnoOf, messageOf, WarlockError } from "../errors";
+import { errnoOf, messageOf, WarlockError, type WarlockErrorCode } from "../errors";
 import { type Board, readText, shownPath } from "./board";
 import { bestEffort, disk } from "./disk";
-import { inaccessible } from "./failures";
+import { damaged, inaccessible } from "./failures";
 import { recoverSlot, stagedPath } from "./finish";
-import { newestSlot, readManifest, refuseHoleAfter, STAGING } from "./journal";
+import { newestSlot, readManifest, refuseForeignJournal, refuseHoleAfter, STAGING } from "./journal";
 
 /** The board's files with the newest commit in place. Paths are relative to the board folder, with `/`. */
 export class Snapshot {
   readonly board: Board;
-  readonly slot: number;
+  readonly slot: number = 0;
   /** Why the newest slot could not be finished. Reading goes on; writing cannot. */
   readonly obstacle: unknown;
   /** Files of an unfinished commit, by final path, to be read where they are staged. */
@@ -19,10 +19,6 @@ export class Snapshot {
     this.board = board;
     try {
       this.slot = newestSlot(board);
-    } catch (error) {
-      throw inaccessible(board.directory, error);
-    }
-    try {
       this.finishNewestSlot();
     } catch (error) {
       if (errnoOf(error) === undefined && !(error instanceof WarlockError)) throw error;
@@ -34,7 +30,7 @@ export class Snapshot {
   list(folder: string, fresh = false): string[] {
     let names = fresh ? undefined : this.listings.get(folder);
     if (!names) {
-      names = listFolder(this.board, folder);
+      names = this.listFolder(folder);
       this.listings.set(folder, names);
     }
     return withEntriesOf(names, folder, this.unfinished.keys());
@@ -56,19 +52,30 @@ export class Snapshot {
     this.board.warnings.add(warning);
   }
 
-  /** Reads one file among many: its failure becomes a warning, and hides nothing else. */
-  tolerating<T>(read: () => T): T | undefined {
+  /** Reads one file among many: its failure becomes a warning, and hides nothing else. `only` narrows that to one code. */
+  tolerating<T>(read: () => T, only?: WarlockErrorCode): T | undefined {
     try {
       return read();
     } catch (error) {
-      if (!(error instanceof WarlockError)) throw error;
+      if (!(error instanceof WarlockError) || (only && error.code !== only)) throw error;
       this.warn(error.message);
       return undefined;
     }
   }
 
+  private listFolder(folder: string): string[] {
+    try {
+      return disk.list(`${this.board.directory}/${folder}`);
+    } catch (error) {
+      if (errnoOf(error) === "ENOTDIR") this.warn(damaged(this.shown(folder), "is a file, not a folder").message);
+      else if (errnoOf(error) !== "ENOENT") throw inaccessible(this.board.directory, error);
+      return [];
+    }
+  }
+
   private finishNewestSlot(): void {
     const { board, slot } = this;
+    refuseForeignJournal(board);
     refuseHoleAfter(board, slot);
     const manifest = readManifest(board, slot);
     if (!manifest) return;
@@ -99,13 +106,4 @@ export function withEntriesOf(names: string[], folder: string, files: Iterable<s
     if (name && !all.includes(name)) all = [...all, name];
   }
   return all;
-}
-
-function listFolder(board: Board, folder: string): string[] {
-  try {
-    return disk.list(`${board.directory}/${folder}`);
-  } catch (error) {
-    if (errnoOf(error) === "ENOENT" || errnoOf(error) === "ENOTDIR") return [];
-    throw inaccessible(board.directory, error);
-  }
 }

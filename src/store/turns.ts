@@ -3,6 +3,7 @@ import { bestEffort, disk, ignoring, makeFolders, randomName } from "./disk";
 import { JOURNAL } from "./journal";
 
 const TURNS = `${JOURNAL}/turns`;
+const MARKER_NAME = /^\d{13}-\w+$/;
 const SHORTEST_LEASE_MS = 100;
 const LONGEST_LEASE_MS = 5_000;
 
@@ -22,10 +23,10 @@ export class Turn {
     this.folder = `${board.directory}/${TURNS}`;
   }
 
-  /** Makes or renews the marker, for long enough to cover an attempt like the last. */
-  claim(lastAttemptMs: number): void {
+  /** Makes or renews the marker, for long enough to cover an attempt of this length. */
+  claim(attemptMs: number): void {
     const marker = `${this.folder}/${this.name}`;
-    const lease = Math.min(SHORTEST_LEASE_MS + 3 * lastAttemptMs, LONGEST_LEASE_MS);
+    const lease = Math.min(SHORTEST_LEASE_MS + 3 * attemptMs, LONGEST_LEASE_MS);
     this.claimed = true;
     bestEffort(() => {
       if (!disk.stat(marker)) {
@@ -37,8 +38,8 @@ export class Turn {
   }
 
   writersAhead(): number {
-    const names = bestEffort(() => disk.stat(this.folder) && disk.list(this.folder)) ?? [];
-    return names.filter((name) => name < this.name && this.isFresh(name)).length;
+    const names = bestEffort(() => (disk.stat(this.folder)?.isDirectory() ? disk.list(this.folder) : [])) ?? [];
+    return names.filter((name) => name < this.name && MARKER_NAME.test(name) && this.isFresh(name)).length;
   }
 
   release(): void {
