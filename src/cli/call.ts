@@ -45,6 +45,10 @@ export class Call {
     return (typeof value === "string" && value.trim()) || undefined;
   }
 
+  isBlank(flag: string): boolean {
+    return typeof this.flags[flag] === "string" && !this.has(flag);
+  }
+
   /** Text, `@file` or `-`. */
   longText(flag: string, limit: number): string | undefined {
     const value = this.text(flag);

@@ -3,6 +3,8 @@ import { badArgument, quoted } from "../errors";
 import type { Action } from "./action";
 import { Call } from "./call";
 
+type Usage = Omit<Action, "run">;
+
 const COMMON_FLAGS = {
   "-j, --json": "print one JSON object",
   "--root <project>": "the project that holds the board (default: WARLOCK_BOARD_ROOT)",
@@ -11,7 +13,7 @@ const COMMON_FLAGS = {
 const NAME_FLAGS = ["--by", "--from", "--as"];
 
 /** The call that the arguments describe, or the action's help text if that is what they ask for. */
-export function parseCall(action: Action, argv: string[]): Call | string {
+export function parseCall(action: Usage, argv: string[]): Call | string {
   let help = "";
   const command = commandFor(action).configureOutput({
     writeOut: (text) => {
@@ -32,7 +34,7 @@ export function parseCall(action: Action, argv: string[]): Call | string {
   return new Call(command.args, Object.fromEntries(flags));
 }
 
-function commandFor({ name, summary, arguments: positional, flags, examples }: Action): Command {
+function commandFor({ name, summary, arguments: positional, flags, examples }: Usage): Command {
   const command = new Command(`board ${name}`).description(summary).exitOverride();
   if (positional) command.arguments(positional);
   for (const [flag, description] of Object.entries({ ...flags, ...COMMON_FLAGS })) command.option(flag, description);
@@ -42,7 +44,7 @@ function commandFor({ name, summary, arguments: positional, flags, examples }: A
   );
 }
 
-function explain(error: CommanderError, { name, examples }: Action, command: Command): string {
+function explain(error: CommanderError, { name, examples }: Usage, command: Command): string {
   const example = `For example: board ${examples[0]}`;
   if (error.code === "commander.excessArguments") {
     return `Unexpected word ${quoted(command.args[command.registeredArguments.length])}. Quote a value that has spaces. ${example}`;
