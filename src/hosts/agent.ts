@@ -1,0 +1,9 @@
+import { agentName, parseInput } from "../core/fields";
+import { HUMAN } from "../core/states";
+import { ErrorCode, WarlockError } from "../errors";
+
+/** The name that a host's agent goes by. As the person, it would read their mail and answer its own questions. */
+export function hostedAgent(name: string): string {
+  if (name !== HUMAN) return parseInput(agentName("agent"), name);
+  throw new WarlockError(ErrorCode.personOnly, `An agent cannot be ${HUMAN}. Give it another name: --as reviewer`);
+}
