@@ -1,0 +1,48 @@
+import { successEnvelope } from "../core/envelope";
+import type { Mail } from "../core/watch";
+import { WarlockError } from "../errors";
+import { batchVariables } from "../hosts/batch";
+import type { Outcome } from "./action";
+import type { Call } from "./call";
+import { STDERR } from "./output";
+import { counted } from "./text/layout";
+
+const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/** Runs the `--exec` command on a batch of mail, and throws unless it exits 0. The caller moves the cursor. */
+export async function execOnMail(call: Call, command: string, mail: Mail): Promise<Outcome> {
+  const result = { timedOut: false, ...mail };
+  const env = {
+    ...process.env,
+    ...batchVariables(mail),
+    ...(call.has("root") && { WARLOCK_BOARD_ROOT: call.board.project }),
+  };
+  const failure = await runShell(command, env, `${JSON.stringify(successEnvelope(result))}\n`);
+  const batch = `${counted(mail.messages.length, "message")} to ${mail.agent}`;
+  if (failure === undefined) return { result, text: () => `The command handled ${batch}.` };
+  throw new WarlockError(null, `The command ${failure}, so its batch (${batch}) is still unread.`);
+}
+
+/** Resolves to how the command failed, if it did. */
+function runShell(command: string, env: NodeJS.ProcessEnv, input: string): Promise<string | undefined> {
+  // In a group of its own, so that stopping the watcher stops all of it: a survivor would share its batch with the next run.
+  const detached = process.platform !== "win32";
+  const { spawn } = process.getBuiltinModule("node:child_process");
+  const child = spawn(command, { shell: true, env, detached, stdio: ["pipe", STDERR, STDERR] });
+  const stop = (signal: NodeJS.Signals): void => {
+    try {
+      if (child.pid) process.kill(detached ? -child.pid : child.pid, "SIGTERM");
+    } finally {
+      process.kill(process.pid, signal);
+    }
+  };
+  for (const signal of STOP_SIGNALS) process.once(signal, stop);
+  // A command need not read its input.
+  child.stdin?.on("error", () => {}).end(input);
+  return new Promise<string | undefined>((resolve) => {
+    child.on("error", (error) => resolve(`could not start (${error.message})`));
+    child.on("exit", (code, signal) => resolve(code === 0 ? undefined : `ended with ${signal ?? `exit ${code}`}`));
+  }).finally(() => {
+    for (const signal of STOP_SIGNALS) process.off(signal, stop);
+  });
+}

@@ -1,0 +1,72 @@
+import { type Envelope, exitCodeOf, failureEnvelope, successEnvelope } from "../core/envelope";
+import { type Mail, type WatchInput, waitForMail } from "../core/watch";
+import { messageOf } from "../errors";
+import type { Action, Outcome } from "./action";
+import type { Call } from "./call";
+import { mainOf } from "./main";
+import { STDOUT, writeAll } from "./output";
+import { parseCall } from "./parse";
+import { mentionsJson, printWarnings, reportFailure } from "./report";
+import { styleFor } from "./text/style";
+
+const BACK_OFF_SECONDS = [1, 2, 4];
+
+/** `watch`, in the parts that `--follow` repeats. */
+export interface Watch {
+  action: Action;
+  inputOf(call: Call): WatchInput;
+  handle(call: Call, mail: Mail): Promise<Outcome>;
+}
+
+/** Stands in for the usual `main`, since with `--json` every envelope here is one line, a failure's too. */
+export async function follow(watch: Watch, argv: string[]): Promise<number> {
+  try {
+    const call = parseCall(watch.action, argv);
+    if (typeof call === "string" || !call.has("follow")) return await mainOf(watch.action)(argv);
+    return await followMail(watch, call);
+  } catch (error) {
+    if (!mentionsJson(argv)) return reportFailure(error, false);
+    const envelope = failureEnvelope(error);
+    printLine(envelope);
+    return exitCodeOf(envelope);
+  }
+}
+
+async function followMail({ inputOf, handle }: Watch, call: Call): Promise<number> {
+  const { timeoutMs = Number.MAX_SAFE_INTEGER, ...input } = inputOf(call);
+  const takeWarnings = (): string[] => {
+    const { warnings } = call;
+    call.board.warnings.clear();
+    return warnings;
+  };
+  for (let { since } = input; ; ) {
+    const { mail, markRead } = await waitForMail(call.board, { ...input, since, timeoutMs });
+    const { result, text } = await withRetries(() => handle(call, mail));
+    const written = call.has("json")
+      ? printLine(successEnvelope(result, takeWarnings()))
+      : writeAll(STDOUT, `${text(styleFor(STDOUT))}\n\n`);
+    const cursor = written || call.has("exec") ? markRead() : 0;
+    printWarnings(takeWarnings());
+    if (!written) return 1;
+    // Kept here too, so that a cursor which cannot move does not repeat the batch for ever.
+    since = Math.max(mail.messages.at(-1)?.number ?? 0, input.since === undefined ? cursor : 0);
+  }
+}
+
+async function withRetries(attempt: () => Promise<Outcome>): Promise<Outcome> {
+  for (const seconds of BACK_OFF_SECONDS) {
+    try {
+      return await attempt();
+    } catch (error) {
+      printWarnings([`${messageOf(error)} Trying again in ${seconds} s.`]);
+      await new Promise((resolve) => setTimeout(resolve, seconds * 1000));
+    }
+  }
+  return attempt();
+}
+
+function printLine(envelope: Envelope): boolean {
+  // Some readers of lines split at these, and some terminals obey them.
+  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return writeAll(STDOUT, `${JSON.stringify(envelope).replace(/[\x7f-\x9f\u2028\u2029]/g, escaped)}\n`);
+}

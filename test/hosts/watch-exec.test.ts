@@ -1,0 +1,102 @@
+import fs from "node:fs";
+import { expect, test, vi } from "vitest";
+import { readBoardCursor } from "../../src";
+import { send } from "../support/items";
+import { emptyProject, projectWithBoard } from "../support/project";
+
+const until = (check) => vi.waitFor(check, { timeout: 60_000, interval: 20 });
+const cursorOf = (project) => readBoardCursor("reviewer", project.path);
+const linesOf = (stdout) =>
+  stdout
+    .split("\n")
+    .slice(0, -1)
+    .map((line) => JSON.parse(line));
+
+test("the command gets the batch on stdin, runs in the current folder, and prints to our stderr", () => {
+  const project = projectWithBoard();
+  const subject = "$(touch made) `touch made`; touch made";
+  send(project, { subject });
+  const folder = project.in("src");
+  const { exit, stdout, stderr } = folder.run([
+    "watch",
+    "reviewer",
+    "--json",
+    "--exec",
+    'cat > batch; echo "$WARLOCK_AGENT"',
+  ]);
+  expect([exit, stderr, cursorOf(project)]).toEqual([0, "reviewer\n", 1]);
+  expect(JSON.parse(stdout)).toMatchObject({ ok: true, cursor: 1, messages: [{ subject }] });
+  expect(JSON.parse(folder.read("batch"))).toEqual(JSON.parse(stdout));
+  expect(Object.keys(folder.tree())).toEqual(["batch"]);
+});
+
+test.each(["exit 3", "kill -9 $$", "no-such-program", " "])(
+  "after `%s` the exit is 1 and the mail is unread",
+  (command) => {
+    const project = projectWithBoard();
+    send(project);
+    expect(project.json(["watch", "reviewer", "--exec", command])).toMatchObject({ exit: 1, ok: false });
+    expect(cursorOf(project)).toBe(0);
+  },
+);
+
+test("a command need not read a large batch, and finds a board that --root named", () => {
+  const project = projectWithBoard();
+  send(project, { body: "x".repeat(2 ** 20) });
+  const command = 'printf %s "$WARLOCK_BOARD_ROOT"';
+  const { exit, stderr } = emptyProject().run(["watch", "reviewer", "--root", project.path, "--exec", command]);
+  expect([exit, stderr, cursorOf(project)]).toEqual([0, project.path, 1]);
+});
+
+test("--follow prints each batch once, as one line, and a failure too", async () => {
+  const project = projectWithBoard();
+  const { output, done } = project.start(["watch", "reviewer", "--follow", "--json"]);
+  for (const number of [1, 2]) {
+    send(project, { body: `two\nlines\u2028${number}` });
+    await until(() => expect(cursorOf(project)).toBe(number));
+  }
+  fs.renameSync(project.file(".warlock"), project.file("gone"));
+  expect((await done).exit).toBe(1);
+  expect(linesOf(output.stdout).map(({ cursor, code }) => cursor ?? code)).toEqual([1, 2, "WL7401"]);
+  expect(output.stdout).not.toContain("\u2028");
+  expect(linesOf(project.run(["watch", "--follow", "--json", "--nope"]).stdout)).toMatchObject([{ ok: false }]);
+});
+
+test("--follow with a time-out goes through old mail in batches, and ends with exit 3", () => {
+  const project = projectWithBoard();
+  for (const subject of ["a", "b", "c"]) send(project, { subject });
+  project.run(["watch", "reviewer"]);
+  const { exit, stdout } = project.run("watch reviewer --follow -j --since 0 --limit 2 --timeout 0".split(" "));
+  expect([exit, ...linesOf(stdout).map(({ messages, code }) => messages?.length ?? code)]).toEqual([3, 2, 1, "WL7404"]);
+});
+
+test("--follow leaves mail unread when its reader has gone", async () => {
+  const project = projectWithBoard();
+  const { child, done } = project.start(["watch", "reviewer", "--follow"]);
+  child.stdout.destroy();
+  send(project);
+  expect([(await done).exit, cursorOf(project)]).toEqual([1, 0]);
+});
+
+test("--follow tries a failed command again, and gives up with exit 1 after four tries", async () => {
+  const [recovers, fails] = [projectWithBoard(), projectWithBoard()];
+  const follow = (project, command) => {
+    send(project);
+    return project.start(["watch", "reviewer", "--follow", "--timeout", "0", "--exec", `echo try >> tries; ${command}`])
+      .done;
+  };
+  const ends = await Promise.all([follow(recovers, "test $(wc -l < tries) = 2"), follow(fails, "false")]);
+  expect([ends[0].exit, recovers.read("tries"), cursorOf(recovers)]).toEqual([3, "try\n".repeat(2), 1]);
+  expect([ends[1].exit, fails.read("tries"), cursorOf(fails)]).toEqual([1, "try\n".repeat(4), 0]);
+});
+
+test("stopping the watcher stops all of the command, and leaves the mail unread", async () => {
+  const project = projectWithBoard();
+  send(project);
+  const { child, output, done } = project.start(["watch", "reviewer", "--exec", "(echo started; sleep 600); true"]);
+  await until(() => expect(output.stderr).toContain("started"));
+  child.kill("SIGTERM");
+  // The command holds our stderr, so this ends only when it has.
+  await done;
+  expect([child.signalCode, cursorOf(project)]).toEqual(["SIGTERM", 0]);
+});
