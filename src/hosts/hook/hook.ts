@@ -1,0 +1,57 @@
+import path from "node:path";
+import { messageOf } from "../../errors";
+import { foldersUpFrom } from "../../store/checkout";
+import { bestEffort, disk } from "../../store/disk";
+import { type Location, locateBoard } from "../../store/locate";
+import type { Host } from "../hosts";
+import { type HookEvent, parseEvent } from "./event";
+
+// This file runs before every tool call of every agent. Only when there may be something to say does it load the rest.
+
+export interface HookCall {
+  host: Host;
+  agent: string;
+  root: string | undefined;
+  /** This process is the agent's waiter. */
+  wake: boolean;
+  /** The host's event, as JSON. */
+  readEvent(): string;
+}
+
+/** A reply for the host, or for a waiter the text that wakes the agent. */
+export type HookAnswer = { reply: object } | { wakeUp: string } | { unlogged: string } | undefined;
+
+/** Never throws: whatever goes wrong here, the host carries on. */
+export async function runHook(call: HookCall): Promise<HookAnswer> {
+  let location: Location | undefined;
+  try {
+    const event = parseEvent(call.host, call.readEvent());
+    location = event && findBoard(event, call.root);
+    if (!event || !location) return undefined;
+    return await (await import("./answer")).answer(call, event, location);
+  } catch (error) {
+    return logged(`${call.host.name} as ${call.agent}: ${JSON.stringify(messageOf(error))}`, location, call.root);
+  }
+}
+
+/** An agent that has left the project can still edit files in it. */
+function findBoard({ cwd, files }: HookEvent, root: string | undefined): Location | undefined {
+  for (const place of [cwd, ...files.map((file) => path.dirname(file))]) {
+    const folder = foldersUpFrom(place).find((candidate) => bestEffort(() => disk.stat(`${candidate}/.`)));
+    const location = locateBoard({ cwd: folder, root });
+    if (location.found) return location;
+  }
+  return undefined;
+}
+
+async function logged(entry: string, known: Location | undefined, root: string | undefined): Promise<HookAnswer> {
+  try {
+    const location = known ?? locateBoard({ root });
+    if (!location.found) return undefined;
+    const [{ boardAt }, { logHookError }] = [await import("../../store/board"), await import("../../store/hook-files")];
+    logHookError(boardAt(location), entry);
+    return undefined;
+  } catch {
+    return { unlogged: entry };
+  }
+}

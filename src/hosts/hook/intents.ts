@@ -1,0 +1,81 @@
+import path from "node:path";
+import { HUMAN } from "../../core/states";
+import { type HookEvent, patchedFiles } from "./event";
+import { simpleCommands } from "./shell";
+
+/** What a tool call is about to do, of the things that a run cares about. `cwd` is where it does it. */
+export type Intent = { cwd: string } & (
+  | { kind: "edit" | "shell-write"; file: string }
+  | { kind: "publish" | "person"; what: string }
+  | { kind: "merge"; sources: string[] }
+);
+
+/** Words that may stand before the program: wrappers, their flags and numbers, keywords, and variables. */
+const PREFIX =
+  /^(env|sudo|command|exec|time|timeout|nice|nohup|xargs|npx|pnpm|node|if|then|elif|else|while|until|do|[!{]|-.*|\d+\w?|\w+=.*)$/s;
+const CHANGES_EVERY_OPERAND = ["rm", "rmdir", "mv", "tee", "touch", "truncate", "unlink", "shred"];
+const CHANGES_LAST_OPERAND = ["cp", "ln", "install"];
+const PERSON_VERBS = ["approve", "reject", "retry", "reset"];
+const DEEPEST_SHELL = 5;
+
+export function intentsOf({ cwd, files, command }: HookEvent): Intent[] {
+  return [...files.map((file): Intent => ({ kind: "edit", file, cwd })), ...shellIntents(command ?? "", cwd, 0)];
+}
+
+/** The usual ways of doing each thing, for an agent that takes a short cut. One that hides its aim is not stopped. */
+function* shellIntents(line: string, start: string, depth: number): Generator<Intent> {
+  let cwd = start;
+  for (const { words, redirects } of simpleCommands(line)) {
+    const first = words.findIndex((word) => !PREFIX.test(word));
+    const [executable = "", ...args] = first < 0 ? [] : words.slice(first);
+    const program = path.basename(executable).replace(/\.(exe|cmd|js)$/, "");
+    for (const file of [...redirects, ...filesChangedBy(program, args)])
+      if (!/^[$~]/.test(file)) yield { kind: "shell-write", file: path.resolve(cwd, file), cwd };
+    if (words.includes(`WARLOCK_AGENT=${HUMAN}`)) yield { kind: "person", what: `Acting as ${HUMAN}`, cwd };
+    if (program === "cd" || program === "pushd") cwd = path.resolve(cwd, operands(args)[0] ?? ".");
+    else if (program === "git") yield* gitIntents(args, cwd);
+    else if (program === "gh" || program === "glab") yield* forgeIntents(program, args, cwd);
+    else if (program === "board" || program === "warlock-board") yield* boardIntents(args, cwd);
+    else if (program === "apply_patch")
+      yield* patchedFiles(line).map((file): Intent => ({ kind: "edit", file: path.resolve(cwd, file), cwd }));
+    else if (/^((ba|da|z)?sh|eval)$/.test(program) && depth < DEEPEST_SHELL)
+      yield* shellIntents(program === "eval" ? args.join(" ") : (operands(args)[0] ?? ""), cwd, depth + 1);
+  }
+}
+
+function filesChangedBy(program: string, args: string[]): string[] {
+  if (CHANGES_EVERY_OPERAND.includes(program)) return operands(args);
+  if (CHANGES_LAST_OPERAND.includes(program)) return operands(args).slice(-1);
+  const editsInPlace = /^(sed|perl)$/.test(program) && args.some((arg) => /^(-[a-z]{0,3}i|--in-place)/.test(arg));
+  return editsInPlace ? operands(args).slice(1) : [];
+}
+
+function* gitIntents(args: string[], start: string): Generator<Intent> {
+  const [verb, ...rest] = operands(args, ["-C", "-c", "--git-dir", "--work-tree", "-m", "-F", "-s", "-X"]);
+  const folder = args.indexOf("-C");
+  const cwd = folder < 0 || folder > args.indexOf(verb ?? "") ? start : path.resolve(start, args[folder + 1] ?? ".");
+  if (verb === "push") yield { kind: "publish", what: "git push", cwd };
+  if (verb === "merge" && rest.length > 0) yield { kind: "merge", sources: rest, cwd };
+  if (verb === "rm" || verb === "mv")
+    yield* rest.map((file): Intent => ({ kind: "shell-write", file: path.resolve(cwd, file), cwd }));
+}
+
+function* forgeIntents(program: string, args: string[], cwd: string): Generator<Intent> {
+  const what = [program, ...operands(args, ["-R", "--repo"]).slice(0, 2)].join(" ");
+  if (/ (pr|mr) (create|new|merge)$/.test(what)) yield { kind: "publish", what, cwd };
+}
+
+function* boardIntents(args: string[], cwd: string): Generator<Intent> {
+  const [action, verb = ""] = operands(args, ["--root"]);
+  if (args.includes("--help")) return;
+  if (action === "run" && PERSON_VERBS.includes(verb)) yield { kind: "person", what: `board run ${verb}`, cwd };
+  // Its prompt event speaks for the person.
+  if (action === "hook") yield { kind: "person", what: "board hook", cwd };
+  const words = args.flatMap((arg) => (arg.startsWith("--") ? arg.split("=") : arg));
+  if (words.some((word, index) => /^--(from|by)$/.test(word) && words[index + 1] === HUMAN))
+    yield { kind: "person", what: `Acting as ${HUMAN}`, cwd };
+}
+
+function operands(args: string[], flagsWithValues: string[] = []): string[] {
+  return args.filter((arg, index) => !/^-./.test(arg) && !flagsWithValues.includes(args[index - 1] ?? ""));
+}

@@ -1,0 +1,73 @@
+import { ErrorCode, hasCode } from "../../errors";
+import type { Board } from "../../store/board";
+import { randomName } from "../../store/disk";
+import { restOf, waiterOf } from "../../store/hook-files";
+import { inboxOf } from "../../store/inbox-files";
+import { changeDetector, waitFor } from "../../store/wait";
+import { WAITER_SECONDS } from "../hosts";
+import type { Hook } from "./answer";
+import { standingOf } from "./duties";
+import { OUR_MARK } from "./event";
+
+const COMMAND_TIMEOUT_MS = 30_000;
+
+/** For a host that is woken by a command. The other kind starts its waiter itself, as a second hook. */
+export function startWaiter({ host, agent, board, event }: Hook): void {
+  // The id becomes an argument of the host's command, where it must not pass for a flag.
+  if (typeof host.wake !== "function" || !/^\w[\w.:-]*$/.test(event.session)) return;
+  const { spawn } = process.getBuiltinModule("node:child_process");
+  const flags = ["--as", agent, "--root", board.project, "--wake", "--session", event.session];
+  spawn(process.execPath, [process.argv[1] as string, "hook", host.name, ...flags], {
+    cwd: board.project,
+    detached: true,
+    stdio: "ignore",
+    windowsHide: true,
+  }).unref();
+}
+
+/** Waits for work, then runs the host's wake-up command, or returns the text for a host that wakes by exit code. */
+export async function wakeWhenNeeded({ host, agent, board, event, isUnattended }: Hook): Promise<string | undefined> {
+  if (!host.wake || isUnattended || !(await awaitNewDuty(board, agent, event.session))) return undefined;
+  const text = `${OUR_MARK} There is new work for ${agent} on the board. See: board inbox ${agent}`;
+  if (host.wake === "exit-code") return text;
+  const [command, ...args] = host.wake(event.session, text);
+  const { execFileSync } = process.getBuiltinModule("node:child_process");
+  execFileSync(command, args, { stdio: ["ignore", "ignore", "pipe"], timeout: COMMAND_TIMEOUT_MS, windowsHide: true });
+  return undefined;
+}
+
+/**
+ * True once the session rests and has a duty that it did not have when it stopped. The stop hook says which
+ * those were, so nothing is lost between the two. The newest waiter of an agent ends the one before.
+ */
+export async function awaitNewDuty(
+  board: Board,
+  agent: string,
+  session: string,
+  timeoutMs = WAITER_SECONDS * 1000,
+): Promise<boolean> {
+  const [waiter, rest, token] = [waiterOf(board, agent), restOf(board, agent), randomName()];
+  let hasChanged = (): boolean => true;
+  let keys: string[] = [];
+  const look = (): boolean | undefined => {
+    if (waiter.read() !== token) return false;
+    const resting = rest.read();
+    if (resting?.session !== session) return undefined;
+    if (hasChanged()) {
+      hasChanged = changeDetector(board, inboxOf(agent).folder);
+      keys = standingOf(board, agent).duties.map(({ key }) => key);
+    }
+    if (keys.every((key) => resting.duties.includes(key))) return undefined;
+    rest.remove();
+    return true;
+  };
+  try {
+    waiter.write(token);
+    return (await waitFor(board, { folder: ".local", timeoutMs }, look)) === true;
+  } catch (error) {
+    if (hasCode(error, ErrorCode.noBoard)) return false;
+    throw error;
+  } finally {
+    if (waiter.read() === token) waiter.remove();
+  }
+}

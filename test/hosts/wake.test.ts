@@ -1,0 +1,80 @@
+import fs from "node:fs";
+import { expect, test, vi } from "vitest";
+import { readBoardCursor } from "../../src";
+import { awaitNewDuty } from "../../src/hosts/hook/waiter";
+import { openBoard } from "../../src/store/board";
+import { itemUnderReview, send } from "../support/items";
+import { emptyProject, projectWithBoard } from "../support/project";
+import { eventOf, session } from "./events";
+
+const TOKEN = ".warlock/board/.local/waiter-reviewer";
+const WAKE_UP = "[board] There is new work for reviewer on the board. See: board inbox reviewer\n";
+const until = (check) => vi.waitUntil(check, { timeout: 60_000, interval: 20 });
+
+/** Claude Code's background hook, once it has become the agent's waiter. */
+async function startWaiter(project) {
+  const token = () => project.exists(TOKEN) && project.read(TOKEN);
+  const before = token();
+  const waiter = project.start(["hook", "claude", "--as", "reviewer", "--wake"]);
+  waiter.child.stdin.end(eventOf(project, "claude", "stop"));
+  await until(() => token() !== before);
+  return waiter;
+}
+
+test("later mail wakes Claude Code through the newest waiter alone, with no message text and nothing marked read", async () => {
+  const project = projectWithBoard();
+  const older = await startWaiter(project);
+  session(project, "reviewer")("stop");
+  const newer = await startWaiter(project);
+  expect(await older.done).toEqual({ exit: 0, stdout: "", stderr: "" });
+  send(project, { subject: "Secret" });
+  expect(await newer.done).toEqual({ exit: 2, stdout: "", stderr: WAKE_UP });
+  expect(readBoardCursor("reviewer", project.path)).toBe(0);
+});
+
+test("work that comes between the stop and the waiter's start wakes the agent too", async () => {
+  const project = projectWithBoard();
+  session(project, "reviewer")("stop");
+  itemUnderReview(project);
+  const input = eventOf(project, "claude", "stop");
+  expect(project.run(["hook", "claude", "--as", "reviewer", "--wake"], { input }).exit).toBe(2);
+});
+
+test("no wake-up comes for work that the agent stopped with, or once it is busy again", async () => {
+  const project = projectWithBoard();
+  const hook = session(project, "reviewer");
+  const wakes = (id = "s1") => awaitNewDuty(openBoard({ cwd: project.path }), "reviewer", id, 10);
+  send(project);
+  hook("stop", "Shall I?");
+  expect(await wakes()).toBe(false);
+  hook("prompt", "Yes");
+  send(project);
+  expect(await wakes()).toBe(false);
+  hook("stop", "And this?");
+  send(project);
+  expect([await wakes("another"), await wakes()]).toEqual([false, true]);
+});
+
+test("a waiter ends quietly when the board is gone, and does not bring it back", async () => {
+  const project = projectWithBoard();
+  const { done } = await startWaiter(project);
+  project.remove(".warlock");
+  expect(await done).toEqual({ exit: 0, stdout: "", stderr: "" });
+  expect(project.exists(".warlock")).toBe(false);
+});
+
+test("Codex is woken once through `codex queue`, however often it stopped", async () => {
+  const [project, bin] = [projectWithBoard(), emptyProject("bin")];
+  bin.write("codex", `#!/bin/sh\necho "$@" >> '${bin.file("calls")}'\n`);
+  fs.chmodSync(bin.file("codex"), 0o755);
+  const hook = session(project, "reviewer", "codex", { PATH: bin.path });
+  let token: string | undefined;
+  for (const session_id of ["earlier", "01a2-x"]) {
+    expect(hook("stop", "Done.", { session_id })).toBeUndefined();
+    token = await until(() => project.exists(TOKEN) && project.read(TOKEN) !== token && project.read(TOKEN));
+  }
+  send(project);
+  await until(() => bin.exists("calls") && bin.read("calls"));
+  expect(bin.read("calls")).toBe(`queue --thread 01a2-x --message ${WAKE_UP}`);
+  expect(project.exists(TOKEN)).toBe(false);
+});
