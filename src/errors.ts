@@ -33,6 +33,10 @@ export function notAllowed(message: string): WarlockError {
   return new WarlockError(ErrorCode.notAllowed, message);
 }
 
+export function runRefused(message: string, details?: Record<string, unknown>): WarlockError {
+  return new WarlockError(ErrorCode.runRefused, message, details);
+}
+
 export function timedOut(message: string): WarlockError {
   return new WarlockError(ErrorCode.timedOut, message, { timedOut: true });
 }

@@ -18,6 +18,12 @@ export { WarlockError, type WarlockErrorCode } from "./errors";
 export * from "./library/board";
 export * from "./library/items";
 export * from "./library/messages";
+export * from "./library/runs";
+export type { HandInInput, HandInResult, RunAskInput } from "./runs/hand-in";
+export type { NextStep, RunTarget, RunWaitInput } from "./runs/next";
+export type { FlowList, RunInitResult } from "./runs/project";
+export type { RunStartInput } from "./runs/start";
+export type { RunView } from "./runs/view";
 export { gitignoreCoversBoard } from "./store/gitignore";
 export type { BoardMessage } from "./store/inbox-files";
 export {

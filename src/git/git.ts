@@ -1,22 +1,34 @@
-import { badArgument, quoted } from "../errors";
+import { badArgument, quoted, runRefused } from "../errors";
 
 export interface GitResult {
   ok: boolean;
+  bytes: Buffer;
   stdout: string;
   stderr: string;
 }
 
+/** The repository's hooks and file monitor are the project's code, which a command of ours must not set off. */
+export const NO_PROJECT_CODE = ["-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false"];
+
 /** Runs git without a shell. Stdin is ignored: with a pipe there, Codex's sandbox makes the call fail. */
-export function tryGit(cwd: string, args: string[]): GitResult {
+export function tryGit(cwd: string, args: string[], variables?: Record<string, string>): GitResult {
   // Loaded here, since most commands never start a process.
   const { spawnSync } = process.getBuiltinModule("node:child_process");
-  const { status, stdout, stderr, error } = spawnSync("git", args, {
+  const { status, stdout, stderr, error } = spawnSync("git", [...NO_PROJECT_CODE, ...args], {
     cwd,
-    encoding: "utf8",
+    env: variables && { ...process.env, ...variables },
     stdio: ["ignore", "pipe", "pipe"],
     maxBuffer: 256 * 1024 * 1024,
   });
-  return { ok: status === 0, stdout: stdout ?? "", stderr: stderr || (error?.message ?? "") };
+  const bytes = stdout ?? Buffer.alloc(0);
+  return { ok: status === 0, bytes, stdout: bytes.toString(), stderr: stderr?.toString() || (error?.message ?? "") };
+}
+
+/** The output of a git command that has no reason to fail. */
+export function git(cwd: string, args: string[], variables?: Record<string, string>): string {
+  const { ok, stdout, stderr } = tryGit(cwd, args, variables);
+  if (ok) return stdout;
+  throw runRefused(`\`git ${args.join(" ")}\` failed in ${cwd}: ${stderr.trim() || stdout.trim()}`);
 }
 
 /** The full id of the commit that a revision names. */

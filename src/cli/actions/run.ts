@@ -1,0 +1,41 @@
+import { isOneEditApart } from "../../core/names";
+import { badArgument, quoted } from "../../errors";
+import { ACTIONS, indexOfFirstWord } from "../catalog";
+import type { Main } from "../launch";
+import { mainOf } from "../main";
+import { mentionsJson, printHelp, reportFailure } from "../report";
+import { AGENT_ACTIONS, WORKER } from "../run/agent";
+import { PERSON_ACTIONS } from "../run/person";
+import { indented, table } from "../text/layout";
+
+const LISTED = [...AGENT_ACTIONS, ...PERSON_ACTIONS];
+
+export const main: Main = async (argv) => {
+  const first = indexOfFirstWord(argv);
+  const word = argv[first];
+  const action = [...LISTED, WORKER].find(({ name }) => name === `run ${word}`);
+  if (action) return mainOf(action)(argv.toSpliced(first, 1));
+  if (word === "help" || argv.includes("--help") || argv.includes("-h")) return printHelp(overview());
+  const names = LISTED.map(({ name }) => name.slice("run ".length));
+  const meant =
+    word && (/^#?\d+$/.test(word) ? `next ${word.replace("#", "")}` : names.find((name) => isOneEditApart(word, name)));
+  const fault = word === undefined ? "Say what to do with a run." : `Unknown command ${quoted(`run ${word}`)}.`;
+  const advice = meant ? `Try \`board run ${meant}\`.` : `The commands: ${names.join(", ")}. See \`board run --help\`.`;
+  return reportFailure(badArgument(`${fault} ${advice}`), mentionsJson(argv));
+};
+
+function overview(): string {
+  const rows = indented(table(LISTED.map(({ name, summary }) => [name, summary]))).split("\n");
+  return [
+    `Usage: board run <command> [--json]    ${ACTIONS.run}.`,
+    "",
+    ...rows.slice(0, AGENT_ACTIONS.length),
+    "",
+    "For a person, at a terminal:",
+    ...rows.slice(AGENT_ACTIONS.length),
+    "",
+    "The id may be left out inside the run's worktree, or when one run is live.",
+    "Flags and examples: board run <command> --help",
+    "",
+  ].join("\n");
+}

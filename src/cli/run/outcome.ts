@@ -1,0 +1,57 @@
+import { LIMITS } from "../../core/limits";
+import { shortCommit } from "../../git/git";
+import type { NextStep } from "../../runs/next";
+import type { Outcome } from "../action";
+import type { Call } from "../call";
+import { readLongText } from "../long-text";
+import { paragraphs } from "../text/layout";
+import type { Colour, Style } from "../text/style";
+import { age } from "../text/time";
+
+const STATUS_COLOURS: Record<NextStep["status"], Colour> = {
+  agent: "blue",
+  running_gate: "magenta",
+  waiting: "yellow",
+  blocked: "red",
+  shipped: "green",
+  done: "green",
+  reset: "dim",
+};
+
+export function outcomeOf(next: NextStep): Outcome {
+  return { result: next, text: (style) => nextText(style, next) };
+}
+
+export function nextText(
+  style: Style,
+  { item, flow, status, step, message, instructions, output, context }: NextStep,
+): string {
+  const { steps, proofs, running } = context;
+  const isOver = status === "shipped" || status === "done";
+  const trail = steps.map((id) =>
+    id === step.id && !isOver ? style.paint("bold", `[${style.line(id)}]`) : style.line(id),
+  );
+  const heading = [
+    `#${item} ${style.line(flow)} · ${style.paint(STATUS_COLOURS[status], status)} · ${trail.join(" → ")}`,
+    proofs.length > 0 &&
+      style.line(`Proven: ${proofs.map((proof) => `${proof.step} at ${shortCommit(proof.commit)}`).join(", ")}`),
+    running &&
+      style.line(`Running ${running.name} for ${age(running.startedAt)}: ${running.command} (log: ${running.log})`),
+  ];
+  return paragraphs(
+    heading.filter(Boolean).join("\n"),
+    style.block(instructions ?? ""),
+    output ? `Its schema: ${JSON.stringify(output.schema)}` : false,
+    style.block(message),
+  );
+}
+
+/** For `[id] <text...>`: a number in front is the id. */
+export function idAndText(call: Call, name: string): { id: number | undefined; text: string } {
+  const hasId = /^#?\d+$/.test(call.words[0] ?? "");
+  const words = call.words.slice(hasId ? 1 : 0).join(" ");
+  return {
+    id: hasId ? call.id() : undefined,
+    text: readLongText(words, { name, limit: LIMITS.noteBytes, board: call.board }),
+  };
+}

@@ -1,0 +1,67 @@
+import fs from "node:fs";
+import path from "node:path";
+import { runRefused } from "../../errors";
+import type { Board } from "../../store/board";
+import { foldersUpFrom } from "../../store/checkout";
+import type { LocalFile } from "../../store/local-files";
+import { localRunFile } from "../../store/run-files";
+import type { Run } from "../../store/run-format";
+import { needsWorker } from "../position";
+import { parseObject } from "../shape";
+
+export const BEAT_MS = 500;
+const SILENCE_MS = 5000;
+
+/** What a worker is doing. */
+export interface Activity {
+  /** Such as "test", or "test, on main". */
+  name: string;
+  command: string;
+  startedAt: string;
+  /** The log's name among the run's local files. */
+  log: string;
+}
+
+export function heartbeatOf(board: Board, { item, attempt }: Run): LocalFile {
+  return localRunFile(board, item, `${attempt}.heartbeat`);
+}
+
+/** By the heartbeat alone, since a sandbox hides process ids. */
+export function isWorkerAlive(board: Board, run: Run): boolean {
+  if (!run.claimedAt) return false;
+  const lastSign = heartbeatOf(board, run).modifiedMs() ?? Date.parse(run.claimedAt);
+  return Math.abs(Date.now() - lastSign) < SILENCE_MS;
+}
+
+export function activityOf(board: Board, run: Run): Activity | undefined {
+  const activity = run.claimedAt ? parseObject(heartbeatOf(board, run).read() ?? "") : "";
+  return typeof activity !== "string" && activity.log ? (activity as unknown as Activity) : undefined;
+}
+
+/**
+ * Starts a worker if the run needs one. The worker claims the gate itself, so one too many is harmless,
+ * and one that a sandbox ends at birth loses no attempt. `onFailure` hears of a worker that could not work.
+ */
+export function ensureWorker(board: Board, run: Run, onFailure?: (error: Error) => void): void {
+  if (!needsWorker(run) || isWorkerAlive(board, run)) return;
+  // This code runs from dist/actions, from dist, or in tests from src.
+  const launchers = foldersUpFrom(__dirname).map((folder) => path.join(folder, "dist/launch.js"));
+  const launcher = launchers.find((file) => fs.existsSync(file));
+  if (!launcher) throw runRefused(`The worker's program is missing. Run \`board run wait ${run.item}\`.`);
+  const log = localRunFile(board, run.item, "worker.log");
+  const output = log.openForAppending();
+  const fail = (): void =>
+    onFailure?.(runRefused(`The gate's worker failed. See ${log.path}, then run \`board run wait ${run.item}\`.`));
+  process
+    .getBuiltinModule("node:child_process")
+    .spawn(process.execPath, [launcher, "run", "worker", String(run.item), "--root", board.project], {
+      cwd: board.project,
+      detached: true,
+      windowsHide: true,
+      stdio: ["ignore", output, output],
+    })
+    .on("error", fail)
+    .on("exit", (code) => code && fail())
+    .unref();
+  fs.closeSync(output);
+}

@@ -1,0 +1,49 @@
+import type { BoardItem } from "../store/item-format";
+import type { Run } from "../store/run-format";
+import { allowedFilesInWords } from "./edit-rules";
+import { currentStep } from "./position";
+import type { Standing } from "./record";
+import type { StepKind } from "./steps";
+import { shellWord } from "./wording";
+
+/** All that an agent needs for the open step, as Markdown. */
+export function instructionsFor({ run, item }: Standing, { goal, example }: StepKind): string {
+  const step = currentStep(run);
+  const { worktree, branch } = run.fix ?? run;
+  const place = `Work in ${worktree}, on the branch ${branch} (base: ${run.base}). This step may change ${allowedFilesInWords(run)}.`;
+  const earlier = Object.entries(run.outputs).map(
+    ([id, output]) => `### ${id}\n${output.plan ?? JSON.stringify(output)}`,
+  );
+  return [
+    taskSection(item),
+    section(`Step: ${step.id}`, goal, place),
+    section("How this project does it", run.settings.instructions[step.type]),
+    section("Notes for this step", step.instructions),
+    section("Why the run came back", run.back?.reason, run.back?.detail?.replace(/^/gm, "    ")),
+    section("Answers from a person", ...run.answers.map(({ question, answer }) => `Q: ${question}\nA: ${answer}`)),
+    rulesSection(run),
+    section("Earlier outputs", ...earlier),
+    section(
+      "Hand in",
+      "With your own values:",
+      `    board run done ${item.id} --output ${shellWord(JSON.stringify(example))}`,
+      `\`--output -\` reads stdin, and \`--output @file\` a file outside the worktree. If only a person can tell you how to go on: \`board run ask ${item.id} "<question>"\`.`,
+    ),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+export function taskSection({ id, title, body }: BoardItem): string {
+  return section(`Task: item ${id}`, title, body);
+}
+
+export function rulesSection({ settings }: Run): string {
+  return section("Project rules", ...settings.rules.map(({ file, text }) => `### ${file}\n${text}`));
+}
+
+/** Empty when it has nothing to say. */
+export function section(heading: string, ...paragraphs: (string | undefined)[]): string {
+  const text = paragraphs.filter(Boolean).join("\n\n");
+  return text && `## ${heading}\n${text}`;
+}

@@ -1,0 +1,50 @@
+import type { BoardState } from "../store/item-format";
+import { isLive } from "../store/run-files";
+import type { Run, Step } from "../store/run-format";
+
+// Where a run stands in its flow. All pure.
+
+export const CONFIG_FILE = "board.config.json";
+
+export function currentStep(run: Pick<Run, "steps" | "index" | "fix">): Step {
+  return run.fix ? { id: "fix", type: "fix" } : (run.steps[run.index] as Step);
+}
+
+export function isGate({ type }: Step): boolean {
+  return type === "check" || type === "review";
+}
+
+export function changesCode({ type, reproduce }: Step): boolean {
+  return type === "implement" || reproduce === true;
+}
+
+/** The first gate since the code was last meant to change. */
+export function firstGateIndex({ steps, index }: Run): number {
+  const changed = steps.slice(0, index + 1).findLastIndex(changesCode);
+  return steps.findIndex((step, place) => place > changed && isGate(step));
+}
+
+/** The gates that judge the finished code and have no proof. Whether the branch has moved since, only git knows. */
+export function unprovenGates({ steps, proofs }: Pick<Run, "steps" | "proofs">): Step[] {
+  const gates = steps.slice(steps.findLastIndex(changesCode) + 1).filter(isGate);
+  return gates.filter(({ id }) => !proofs.some(({ step }) => step === id));
+}
+
+/** A check, or a review by `review.command`. */
+export function needsWorker(run: Run): boolean {
+  return run.status === "running_gate" && (currentStep(run).type === "check" || run.settings.review !== undefined);
+}
+
+/** Whether the run still waits for this attempt's result. */
+export function isHeld(run: Run, attempt: number): boolean {
+  return run.attempt === attempt && run.claimedAt !== undefined;
+}
+
+export function itemStateOf(run: Run): BoardState {
+  if (run.status === "reset") return "todo";
+  if (run.status === "blocked") return "blocked";
+  if (run.status === "running_gate") return currentStep(run).type === "review" ? "ready-for-review" : "in-progress";
+  if (run.steps.some(({ id, type }) => type === "review" && run.proofs.some(({ step }) => step === id)))
+    return "approved";
+  return isLive(run) ? "in-progress" : "ready-for-review";
+}

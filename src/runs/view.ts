@@ -1,0 +1,59 @@
+import type { Board } from "../store/board";
+import { findItem } from "../store/item-files";
+import { tailOf } from "../store/log-tail";
+import { findRun, isLive, localRunFile, readLive } from "../store/run-files";
+import type { Run, Step } from "../store/run-format";
+import { readBoard, type Snapshot } from "../store/snapshot";
+import { type Activity, activityOf, isWorkerAlive } from "./gates/heartbeat";
+import { currentStep, needsWorker, unprovenGates } from "./position";
+import { statusMessage } from "./wording";
+
+// Reading runs as they are recorded: no git, no write, no process.
+
+export interface RunView extends Run {
+  live: boolean;
+  step: Step;
+  assignee: string | null;
+  reviewer: string | null;
+  /** Where the run stands, and what to type next. */
+  message: string;
+  /** Every gate of the finished code has its proof. */
+  proven: boolean;
+  /** `missing` when a gate has no worker; `board run wait` starts one. */
+  worker: "alive" | "missing" | "unneeded";
+  /** The command that the gate runs now. */
+  activity?: Activity | undefined;
+}
+
+/** An item's latest run, live or ended. */
+export function readRun(board: Board, id: number): RunView | undefined {
+  const snapshot = readBoard(board);
+  const run = findRun(snapshot, id);
+  return run && viewOf(snapshot, run);
+}
+
+export function readLiveRuns(board: Board): RunView[] {
+  const snapshot = readBoard(board);
+  return readLive(snapshot).map((run) => viewOf(snapshot, run));
+}
+
+/** The end of the log of the command that the gate runs now. */
+export function readGateLog(board: Board, { item, activity }: RunView, lines?: number): string {
+  return activity ? tailOf(localRunFile(board, item, activity.log), lines) : "";
+}
+
+function viewOf(snapshot: Snapshot, run: Run): RunView {
+  const { assignee = null, reviewer = null } = snapshot.tolerating(() => findItem(snapshot, run.item)) ?? {};
+  const worker = needsWorker(run) ? (isWorkerAlive(snapshot.board, run) ? "alive" : "missing") : "unneeded";
+  return {
+    ...run,
+    live: isLive(run),
+    step: currentStep(run),
+    assignee,
+    reviewer,
+    message: statusMessage(run),
+    proven: run.proofs.length > 0 && unprovenGates(run).length === 0,
+    worker,
+    activity: worker === "alive" ? activityOf(snapshot.board, run) : undefined,
+  };
+}
