@@ -1,7 +1,7 @@
 import path from "node:path";
 import * as z from "zod/mini";
 import { ErrorCode, errnoOf, WarlockError } from "../errors";
-import { disk, LARGEST_FILE } from "./disk";
+import { bestEffort, disk, LARGEST_FILE } from "./disk";
 import { damaged, inaccessible } from "./failures";
 import { parseJsonFile } from "./json-file";
 import { BOARD_DIRECTORY, type Location, locateBoard, MARKER, type Whereabouts } from "./locate";
@@ -58,6 +58,9 @@ export function readText(board: Board, file: string): string | undefined {
   try {
     bytes = disk.read(`${board.directory}/${file}`);
   } catch (error) {
+    if (errnoOf(error) === "ENOENT" && bestEffort(() => disk.stat(`${board.directory}/${file}`))?.isSymbolicLink()) {
+      throw damaged(shownPath(board, file), "is a link to nothing");
+    }
     if (errnoOf(error) === "ENOENT" || errnoOf(error) === "ENOTDIR") return undefined;
     if (errnoOf(error) === "EISDIR") throw damaged(shownPath(board, file), "is a folder, not a file");
     throw inaccessible(board.directory, error);
