@@ -1,5 +1,5 @@
 import { type Envelope, exitCodeOf, failureEnvelope } from "../core/envelope";
-import { formatJson } from "../store/text";
+import { jsonPieces } from "./json-pieces";
 import { mayBeTerminal, STDERR, STDOUT, writeAll } from "./output";
 import { styleFor } from "./text/style";
 
@@ -27,10 +27,12 @@ export function printWarnings(warnings: string[]): void {
 }
 
 export function printEnvelope(envelope: Envelope): boolean {
-  const json = formatJson(envelope);
   // JSON leaves the 8-bit control characters as they are, and some terminals obey them.
   const escaped = (character: string): string => `\\u00${character.charCodeAt(0).toString(16)}`;
-  return writeAll(STDOUT, mayBeTerminal(STDOUT) ? json.replace(/[\x7f-\x9f]/g, escaped) : json);
+  for (const json of jsonPieces(envelope)) {
+    if (!writeAll(STDOUT, mayBeTerminal(STDOUT) ? json.replace(/[\x7f-\x9f]/g, escaped) : json)) return false;
+  }
+  return true;
 }
 
 /** For arguments that could not be parsed, and still want their refusal as JSON. */

@@ -7,7 +7,11 @@ import { listNumbered, type NumberedFile } from "../store/numbering";
 import { readBoard, type Snapshot } from "../store/snapshot";
 import { DEFAULT_TIMEOUT_MS, waitFor } from "../store/wait";
 import { agentName, milliseconds, parseInput, wholeNumber } from "./fields";
+import { LIMITS } from "./limits";
 import { raiseCursor } from "./mail";
+
+/** Without a bound, a backlog of large bodies would be too much to print, and could never be read. */
+const MOST_AT_ONCE = 4 * LIMITS.bodyBytes;
 
 export interface WatchInput {
   agent: string;
@@ -82,12 +86,17 @@ function deliveryOf(snapshot: Snapshot, mail: Mail): Delivery {
 
 function readNewMail(snapshot: Snapshot, agent: string, since: number, limit: number): BoardMessage[] {
   const messages: BoardMessage[] = [];
+  let characters = 0;
   for (const entry of listWithoutSkips(snapshot, agent, since)) {
     // A merge can give two files one number, and the cursor cannot stand between them.
-    if (messages.length >= limit && entry.number !== messages.at(-1)?.number) break;
+    if ((messages.length >= limit || characters >= MOST_AT_ONCE) && entry.number !== messages.at(-1)?.number) {
+      if (messages.length < limit) snapshot.warn(`More mail is waiting. Run \`board watch ${agent}\` again.`);
+      break;
+    }
     try {
       const message = readMessageFile(snapshot, agent, entry);
       if (message) messages.push(message);
+      characters += message?.body.length ?? 0;
     } catch (error) {
       // Only damage is passed over: the cursor must not jump a message that a later try could read.
       if (!hasCode(error, ErrorCode.damaged) && messages.length === 0) throw error;
