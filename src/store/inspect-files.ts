@@ -16,6 +16,7 @@ import { inspectMessage } from "./message-format";
 import { highestTaken, listNumbered, type NumberedFile, padded, reserveNumber, type Series } from "./numbering";
 import { type Finding, findingFrom, findingsOf, RUN_FIX } from "./problems";
 import { eventsOf, itemsWithRuns, RUNS, readRunEventFile } from "./run-events";
+import { findRun } from "./run-files";
 import type { Snapshot } from "./snapshot";
 
 /** Reads every item, message, run event and cursor, and says what is wrong with them. */
@@ -30,6 +31,7 @@ export function inspectFiles(snapshot: Snapshot): Finding[] {
     ),
     ...itemsWithRuns(snapshot).flatMap((id) => [
       ...inSeries(eventsOf(id), (entry) => nothingMore(readRunEventFile(snapshot, entry))),
+      ...findingsOf(snapshot.shown(`${RUNS}/${id}`), () => nothingMore(findRun(snapshot, id))),
       ...keptEdits(snapshot, `${RUNS}/${id}`),
     ]),
     ...findingsOf(snapshot.shown(CURSORS), () => [

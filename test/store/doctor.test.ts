@@ -64,6 +64,7 @@ describe("what needs a person is reported, and --fix leaves it alone", () => {
       (project) => project.write(`${BOARD}/runs/1/events/0001-start.json`, "{"),
       problem("0001-start.json", "not valid JSON"),
     ],
+    ["a damaged run", (project) => project.write(`${BOARD}/runs/1/run.json`, "{}"), problem("run.json", "invalid")],
     [
       "a damaged manifest",
       (project) => {
