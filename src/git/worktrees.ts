@@ -28,17 +28,15 @@ export function checkoutState(folder: string, paths: string[]): CheckoutState | 
 /** Makes or reuses `.worktrees/<name>` on `branch`, which starts at `start` if it is new. */
 export function ensureWorktree(repository: string, name: string, branch: string, start: string): string {
   const folder = path.join(repository, WORKTREES, name);
-  fs.mkdirSync(path.dirname(folder), { recursive: true });
-  // A folder that ignores itself changes no tracked file, and nothing under .git.
-  fs.writeFileSync(path.join(repository, WORKTREES, ".gitignore"), "*\n");
+
   const found = checkoutState(folder, []);
-  if (found?.branch === branch) return folder;
+  if (found?.branch === branch) return ignored(folder);
   if (found) throw runRefused(`${folder} is on ${found.branch}. Switch it to ${branch}, or move it away.`);
   // Clears git's record of this one worktree, if its folder was deleted.
   if (!fs.existsSync(folder)) tryGit(repository, ["worktree", "remove", folder]);
   const target = tipOf(repository, branch) ? [folder, branch] : ["-b", branch, folder, start];
   git(repository, ["worktree", "add", "--quiet", ...target]);
-  return folder;
+  return ignored(folder);
 }
 
 /** Merges a branch into a checkout, or leaves the checkout as it was and says what went wrong. */
@@ -51,4 +49,11 @@ export function mergeInto(folder: string, branch: string): string | undefined {
   if (ok) return undefined;
   if (isMerging()) git(folder, ["merge", "--abort"]);
   return stdout.match(/^CONFLICT.*/gm)?.join("\n") ?? (stderr.trim() || stdout.trim());
+}
+
+/** A folder that ignores itself changes no tracked file, and nothing under .git. */
+function ignored(worktree: string): string {
+  const rules = path.join(path.dirname(worktree), ".gitignore");
+  if (!fs.existsSync(rules)) fs.writeFileSync(rules, "*\n");
+  return worktree;
 }

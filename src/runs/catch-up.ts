@@ -18,18 +18,20 @@ type News = [occurrence: Occurrence, by?: string];
 
 /** The run, once it has taken up all that happened outside it: verdicts, answers, commits and merges. */
 export function catchUp(board: Board, id: number): Standing {
-  for (;;) {
-    const snapshot = readBoard(board);
-    const standing = readStanding(snapshot, id);
-    if (!isLive(standing.run)) return standing;
+  const snapshot = readBoard(board);
+  let standing = readStanding(snapshot, id);
+  while (isLive(standing.run)) {
     const news =
       verdictOn(snapshot, standing) ??
       answerTo(snapshot, standing.run) ??
       strayItem(standing) ??
       newsFromGit(board, standing.run);
-    if (!news) return standing;
-    recordIfUnchanged(board, standing, ...news);
+    if (!news) break;
+    const after = recordIfUnchanged(board, standing, ...news);
+    if (!after) return catchUp(board, id);
+    standing = after;
   }
+  return standing;
 }
 
 /** Catches up, lets `decide` look at git and name an event, and records it; from the top if the run changed meanwhile. */
@@ -64,7 +66,7 @@ function verdictOn(snapshot: Snapshot, { run, item }: Standing): News | undefine
 }
 
 /** The reply to the run's question, or its withdrawal. */
-export function answerTo(snapshot: Snapshot, { pause, ask }: Run): News | undefined {
+function answerTo(snapshot: Snapshot, { pause, ask }: Run): News | undefined {
   if (pause?.kind !== "question" || !ask) return undefined;
   const closes = ({ from, to, re, withdraw }: BoardMessage): boolean =>
     !!(

@@ -12,6 +12,8 @@ import { listFiles } from "./wording";
 interface Findings {
   tip: string;
   errors: string[];
+  /** Values to keep in place of those given. */
+  resolved?: Record<string, unknown>;
 }
 
 /** Compares a hand-in of the right shape with git. */
@@ -74,15 +76,16 @@ export const fixEvidence: Evidence = (board, run, { result }) => {
 export const shipEvidence: Evidence = (board, run, { mergeCommit }) => {
   const code = new Code(board, run);
   const [tip, checkout] = [code.tip(), code.checkout()];
+  const merge = typeof mergeCommit === "string" ? commitOf(run.repository, mergeCommit) : undefined;
   const restore = `Restore it at the proven commit, ${run.commit}, or give the mergeCommit.`;
   const errors = faults(
     ...unprovenGates(run).map(({ id }) => `The gate ${id} is not proven.`),
     tip && code.differs(run.commit, tip) && `The branch has moved since its gates. Run \`board run next ${run.item}\`.`,
     !tip && !mergeCommit && `The branch ${run.branch} is gone. ${restore}`,
     typeof checkout !== "string" && checkout.dirty.length > 0 && uncommitted(checkout.dirty),
-    typeof mergeCommit === "string" && mergeObjection(code, run, mergeCommit),
+    mergeCommit !== undefined && mergeObjection(code, run, merge),
   );
-  return { tip: run.commit, errors };
+  return { tip: run.commit, errors, resolved: merge ? { mergeCommit: merge } : {} };
 };
 
 export function configChanged({ base }: Run): string {
@@ -94,9 +97,8 @@ const NO_COMMIT = "The step has no new commit that changes a file.";
 function mergeObjection(
   code: Code,
   { repository, base, fork, commit: proven }: Run,
-  named: string,
+  commit: string | undefined,
 ): string | undefined {
-  const commit = commitOf(repository, named);
   if (!commit) return "mergeCommit: git knows no such commit. Fetch it first, if it was made elsewhere.";
   if (!code.bases().some((tip) => isAncestor(repository, commit, tip))) return `mergeCommit: it is not on ${base}.`;
   if (code.holds(commit, fork ?? proven, proven)) return undefined;

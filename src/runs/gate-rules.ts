@@ -27,7 +27,7 @@ export function settleGate(next: Transition, outcome: GateOutcome, at: string): 
   const { id } = currentStep(run);
   const { reason, detail } = outcome;
   counts.lost = 0;
-  next.log(`gate-${outcome.result}`, `${id}: ${reason}`, detail, run.commit);
+  next.log(`gate-${outcome.result}`, `${id}: ${reason.replace(/\.$/, "")}`, detail, run.commit);
   switch (outcome.result) {
     case "passed":
       run.proofs.push({ step: id, commit: run.commit, at });

@@ -105,6 +105,6 @@ function examine(
   const previous = run.steps[run.index - 1]?.id ?? "";
   if (JSON.stringify(run.outputs[previous]) === JSON.stringify(output))
     return [`This was accepted already, for ${previous}.`];
-  const { tip, errors } = kind.evidence(board, run, output);
-  return errors.length > 0 ? errors : { tip, output };
+  const { tip, errors, resolved } = kind.evidence(board, run, output);
+  return errors.length > 0 ? errors : { tip, output: { ...output, ...resolved } };
 }

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { itemId, milliseconds, parseInput } from "../core/fields";
-import { ErrorCode, errnoOf, messageOf, runRefused, WarlockError } from "../errors";
+import { ErrorCode, runRefused, WarlockError } from "../errors";
 import type { Board } from "../store/board";
 import { RUNS } from "../store/run-events";
 import { localRunFile } from "../store/run-files";
@@ -90,8 +90,8 @@ export function carryOn(board: Board, standing: Standing, { runCommands = true }
     if (runCommands) ensureWorker(board, standing.run);
   } catch (error) {
     // What the operation recorded stands, so this is no failure of it.
-    if (!errnoOf(error) && !(error instanceof WarlockError)) throw error;
-    board.warnings.add(`No worker could be started: ${messageOf(error)}`);
+    if (!(error instanceof WarlockError)) throw error;
+    board.warnings.add(`No worker could be started: ${error.message}`);
   }
   return describe(board, standing);
 }

@@ -6,7 +6,7 @@ import type { Board } from "../store/board";
 import { commit } from "../store/commit";
 import { isLive } from "../store/run-files";
 import type { Pause, Run } from "../store/run-format";
-import { act, catchUp } from "./catch-up";
+import { act } from "./catch-up";
 import { Code } from "./code";
 import type { Occurrence } from "./events";
 import { someText } from "./hand-in";
@@ -46,9 +46,7 @@ export function rejectRun(board: Board, input: RunTarget & { why: string }, opti
 
 export function answerRun(board: Board, input: RunTarget & { answer: string }, options?: RunOptions): NextStep {
   const { id, answer } = parseInput(answerSchema, input);
-  const answered = decide(board, { id }, "answer", options, () => ({ kind: "answered", answer, sent: false }));
-  // The code may have moved while the question was open.
-  return carryOn(board, catchUp(board, answered.item), options);
+  return decide(board, { id }, "answer", options, () => ({ kind: "answered", answer, sent: false }));
 }
 
 /** Merges the base in first, or the gates would fail as before. */

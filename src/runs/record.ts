@@ -23,18 +23,21 @@ export interface Standing {
 
 /** Puts an event through the engine, and writes the run, its item, its mail and its log into one commit. */
 export function record(change: Change, before: Standing, occurrence: Occurrence, by: string | null): Standing {
-  const at = stamp({});
-  const { run, effects } = advance(before.run, { ...occurrence, at, by });
+  const happened = stamp({});
+  const { run, effects } = advance(before.run, { ...occurrence, at: happened, by });
   if (run === before.run) return before;
-  for (const effect of effects) perform(change, { run, item: before.item }, effect, { at, by });
+  // A moment later, so that the log shows an event before the mail and the moves that it causes.
+  const at = stamp({});
+  for (const effect of effects)
+    perform(change, { run, item: before.item }, effect, { at: effect.kind === "log" ? happened : at, by });
   writeRun(change, run);
 
   const { run: formerKey, ...rest } = before.item;
   let item: BoardItem = rest;
   for (const state of pathBetween(item.state, itemStateOf(run))) {
     const commit = state === "ready-for-review" || state === "approved" ? run.commit : undefined;
-    const note = `run: ${isLive(run) ? currentStep(run).id : run.status}`;
-    item = withEntry(item, state, { by: null, at, note, commit });
+
+    item = withEntry(item, state, { by: "run", at, note: null, commit });
   }
   if (isLive(run)) item = { ...item, run: runKeyOf(run) };
   const isSame = item.history === rest.history && JSON.stringify(item.run) === JSON.stringify(formerKey);

@@ -24,7 +24,9 @@ export function recordIfUnchanged(
 ): Standing | undefined {
   return commit(board, (change) => {
     const now = readStanding(change, seen.item.id);
-    const isUnchanged = now.run.revision === seen.run.revision && now.item.state === seen.item.state;
+    // The item too: a verdict changes it alone, and `seen` may have been read across another's commit.
+    const isUnchanged =
+      now.run.revision === seen.run.revision && JSON.stringify(now.item) === JSON.stringify(seen.item);
     return isUnchanged ? record(change, now, occurrence, by) : undefined;
   });
 }

@@ -4,15 +4,16 @@ import { lookUpOn } from "../core/dependencies";
 import { agentName, itemId, line, parseInput } from "../core/fields";
 import { withEntry } from "../core/history";
 import { dependencyObjection } from "../core/move-rules";
-import { notAllowed, quoted, runRefused } from "../errors";
+import { ErrorCode, notAllowed, quoted, runRefused, WarlockError } from "../errors";
 import { tipOf } from "../git/branches";
 import { checkoutState, ensureWorktree } from "../git/worktrees";
 import type { Board } from "../store/board";
-import { commit } from "../store/commit";
+import { commit, obstacleToWriting } from "../store/commit";
 import { readItem } from "../store/item-files";
 import type { BoardItem } from "../store/item-format";
 import { tailOf } from "../store/log-tail";
-import { findRun, isLive, localRunFile, readLive } from "../store/run-files";
+
+import { findRun, isLive, localRunFile, readLive, runFile } from "../store/run-files";
 import type { Run } from "../store/run-format";
 import { readBoard, type Snapshot } from "../store/snapshot";
 import { Code } from "./code";
@@ -53,7 +54,15 @@ export async function startRun(board: Board, input: RunStartInput, options: RunO
   if (!steps) throw runRefused(`There is no flow ${quoted(flow)}. Use one of: ${Object.keys(flows).join(", ")}.`);
   const branch = isApart ? `board/${id}` : taskBranchAt(top, config, id);
   const plan = { item: id, flow, repository, branch, base, steps, settings };
-  admit(readBoard(board), plan, by);
+  const snapshot = readBoard(board);
+  admit(snapshot, plan, by);
+  const obstacle = obstacleToWriting(snapshot, runFile(id));
+  if (obstacle)
+    throw new WarlockError(
+      ErrorCode.inaccessible,
+      `The board cannot be written: ${obstacle}. No run was started. Allow access to ${board.directory}.`,
+      { landed: false },
+    );
   if (options.runCommands === false && settings.setup.length > 0)
     throw runRefused(
       `This project's setup commands must run in your shell. Start with \`board run start ${id}\` there.`,
@@ -67,7 +76,8 @@ export async function startRun(board: Board, input: RunStartInput, options: RunO
     board.warnings.add(`No step is accepted until these are committed, ignored or gone: ${listFiles(checkout.dirty)}.`);
   const started = commit(board, (change) => {
     const item = admit(change, plan, by);
-    const { revision = 0, attempt = 0 } = findRun(change, id) ?? {};
+    // A late result or verdict meant for an earlier run must not count for this one.
+    const { revision = 0, attempt = 0, superseded } = findRun(change, id) ?? {};
     const counts = { failedChecks: 0, fixes: 0, reviewRounds: 0, moves: 0, lost: 0 };
     const progress = {
       status: "agent" as const,
@@ -77,7 +87,7 @@ export async function startRun(board: Board, input: RunStartInput, options: RunO
       outputs: {},
       answers: [],
     };
-    const run = { ...plan, worktree, ...progress, counts, revision, attempt, updatedAt: "" };
+    const run = { ...plan, worktree, ...progress, counts, revision, attempt, superseded, updatedAt: "" };
     return record(change, { run, item }, { kind: "started" }, by);
   });
   return carryOn(board, started, options);
@@ -98,7 +108,8 @@ function admit(snapshot: Snapshot, { item: id, flow, steps, settings, branch }: 
   if (former && isLive(former)) throw runRefused(`Item ${id} has a live run already. See \`board run next ${id}\`.`);
   const rival = readLive(snapshot).find((run) => run.branch === branch);
   if (rival) throw runRefused(`The run of item ${rival.item} is on the branch ${branch}. Add --worktree.`);
-  if (item.state === "approved" || item.state === "ready-for-review")
+  // An item that still has its key has lost its run's file, and only a new run frees it.
+  if (!item.run && (item.state === "approved" || item.state === "ready-for-review"))
     throw notAllowed(`Item ${id} is ${item.state}. To work on it again, first run \`board status ${id} in-progress\`.`);
   const waiting = dependencyObjection(item, { to: "in-progress" }, lookUpOn(snapshot));
   if (waiting) throw notAllowed(waiting);

@@ -34,8 +34,8 @@ function personsMove({ item, pause, base }: Run): string {
 }
 
 /** By commits alone, so that it still shows the change once the branch is merged. */
-export function diffCommand({ fork, commit }: Run): string {
-  return `git diff ${fork} ${commit}`;
+export function diffCommand({ fork, commit, base }: Run): string {
+  return fork ? `git diff ${fork} ${commit}` : `git diff ${shellWord(base)}...${commit}`;
 }
 
 /** One word of a shell command that we print. */

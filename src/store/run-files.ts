@@ -46,7 +46,7 @@ export function localRunFile(board: Board, item: number, name: string): LocalFil
   return new LocalFile(board, name, `${RUNS}/${item}`);
 }
 
-function runFile(item: number): string {
+export function runFile(item: number): string {
   return `${RUNS}/${item}/run.json`;
 }
 

@@ -24,7 +24,7 @@ export class Attempt {
   readonly board: Board;
   readonly run: Run;
   readonly code: Code;
-  private activity: Activity | undefined;
+
   private commands = 0;
 
   constructor(board: Board, run: Run) {
@@ -37,8 +37,8 @@ export class Attempt {
     return localRunFile(this.board, this.run.item, `${this.run.attempt}-${name}`);
   }
 
-  beat(): void {
-    heartbeatOf(this.board, this.run).replace(JSON.stringify(this.activity ?? {}));
+  announce(activity?: Activity): void {
+    heartbeatOf(this.board, this.run).replace(JSON.stringify(activity ?? {}));
   }
 
   /** False once the run was reset, or another worker has taken over. */
@@ -50,13 +50,12 @@ export class Attempt {
   async execute({ name, ...command }: CheckCommand & Partial<Command>): Promise<Failure | undefined> {
     const logName = `${++this.commands}.log`;
     const log = this.file(logName);
-    this.activity = {
+    this.announce({
       name,
       command: command.run,
       startedAt: new Date().toISOString(),
       log: `${this.run.attempt}-${logName}`,
-    };
-    this.beat();
+    });
     const how = await runCommand(this.run, { cwd: this.run.worktree, ...command, log });
     return how === undefined ? undefined : { how, log: log.path, tail: tailOf(log) };
   }

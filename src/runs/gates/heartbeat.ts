@@ -3,6 +3,7 @@ import path from "node:path";
 import { runRefused } from "../../errors";
 import type { Board } from "../../store/board";
 import { foldersUpFrom } from "../../store/checkout";
+import { inaccessible } from "../../store/failures";
 import type { LocalFile } from "../../store/local-files";
 import { localRunFile } from "../../store/run-files";
 import type { Run } from "../../store/run-format";
@@ -49,7 +50,12 @@ export function ensureWorker(board: Board, run: Run, onFailure?: (error: Error) 
   const launcher = launchers.find((file) => fs.existsSync(file));
   if (!launcher) throw runRefused(`The worker's program is missing. Run \`board run wait ${run.item}\`.`);
   const log = localRunFile(board, run.item, "worker.log");
-  const output = log.openForAppending();
+  let output: number;
+  try {
+    output = log.openForAppending();
+  } catch (error) {
+    throw inaccessible(board.directory, error, false);
+  }
   const fail = (): void =>
     onFailure?.(runRefused(`The gate's worker failed. See ${log.path}, then run \`board run wait ${run.item}\`.`));
   process

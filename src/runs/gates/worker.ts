@@ -2,6 +2,7 @@ import { messageOf } from "../../errors";
 import type { Board } from "../../store/board";
 import { commit } from "../../store/commit";
 import type { BoardItem } from "../../store/item-format";
+import { keepFresh } from "../../store/keep-fresh";
 import { catchUp } from "../catch-up";
 import type { GateOutcome } from "../events";
 import { currentStep, needsWorker } from "../position";
@@ -46,16 +47,16 @@ async function judge(attempt: Attempt, item: BoardItem): Promise<GateOutcome> {
 
 /** Keeps the heart beating during `task`, and gives up on it once the attempt no longer counts. */
 async function whileCurrent<T>(attempt: Attempt, task: () => Promise<T>): Promise<T | undefined> {
+  attempt.announce();
+  const stopBeating = keepFresh(heartbeatOf(attempt.board, attempt.run), BEAT_MS);
   let timer: NodeJS.Timeout | undefined;
-  const superseded = new Promise<undefined>((resolve, reject) => {
-    timer = setInterval(() => {
-      try {
-        if (attempt.isCurrent()) attempt.beat();
-        else resolve(undefined);
-      } catch (error) {
-        reject(error);
-      }
-    }, BEAT_MS);
+  const superseded = new Promise<undefined>((resolve) => {
+    timer = setInterval(() => attempt.isCurrent() || resolve(undefined), BEAT_MS);
   });
-  return Promise.race([task(), superseded]).finally(() => clearInterval(timer));
+  try {
+    return await Promise.race([task(), superseded]);
+  } finally {
+    clearInterval(timer);
+    stopBeating();
+  }
 }
