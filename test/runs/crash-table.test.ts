@@ -1,0 +1,38 @@
+import { beforeEach } from "vitest";
+import { addBoardItem, initBoard, startBoardRun } from "../../src";
+import { askPerson, resetRun } from "../../src/runs";
+import { record } from "../../src/runs/record";
+import { readStanding } from "../../src/runs/standing";
+import { openBoard } from "../../src/store/board";
+import { commit } from "../../src/store/commit";
+import { crashTable } from "../support/crash-table";
+import type { Project } from "../support/project";
+import { REVIEWED, shop } from "./shop";
+
+let project: Project;
+
+// The table restores the whole project for each fault, so git's files stay a level above it.
+beforeEach(async () => {
+  const repository = shop(REVIEWED);
+  repository.remove(".warlock");
+  project = repository.in("app");
+  initBoard(project.path);
+  addBoardItem({ title: "Totals", assignee: "imp", reviewer: "reviewer" }, project.path);
+  await startBoardRun({ id: 1, flow: "reviewed", worktree: true }, project.path);
+});
+
+const happen = (board, ...occurrences) => {
+  for (const one of occurrences) commit(board, (change) => record(change, readStanding(change, 1), one, null));
+};
+const atCheck = ({ path }) =>
+  happen(openBoard({ cwd: path }), { kind: "handed-in", tip: "abc", output: {} }, { kind: "claimed" });
+const PASSED = { kind: "gate-ended", attempt: 1, outcome: { result: "passed", reason: "test passed" } };
+
+crashTable(() => project, {
+  "a gate's result, with its move and its request for review": {
+    given: atCheck,
+    change: ({ board }) => happen(board, PASSED),
+  },
+  "run ask": ({ board }) => askPerson(board, { id: 1, question: "Why?" }),
+  "run reset": ({ board }) => resetRun(board, { id: 1 }),
+});
