@@ -83,4 +83,18 @@ export default defineConfig([
     minify: !process.env.BOARD_READABLE_BUILD,
   },
   { ...forNode, entry: { index: "src/index.ts" }, dts: true },
+  {
+    entry: { page: "src/web/page/main.tsx" },
+    outDir: "dist/web",
+    publicDir: "src/web/page/public",
+    tsconfig: "src/web/page/tsconfig.json",
+    format: "esm",
+    outExtension: () => ({ js: ".js" }),
+    platform: "browser",
+    target: ["chrome123", "firefox121", "safari17.5"],
+    noExternal: [/./],
+    minify: !process.env.BOARD_READABLE_BUILD,
+    silent: true,
+    esbuildPlugins: [licences],
+  },
 ]);

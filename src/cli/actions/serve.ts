@@ -1,0 +1,32 @@
+import path from "node:path";
+import { openBrowser } from "../../web/open-browser";
+import { BoardServer, DEFAULT_PORT } from "../../web/server";
+import { ACTIONS } from "../catalog";
+import { mainOf } from "../main";
+import { printWarnings } from "../report";
+
+export const main = mainOf({
+  name: "serve",
+  summary: ACTIONS.serve,
+  flags: {
+    "--port <number>": `the port on 127.0.0.1; 0 picks a free one (default: ${DEFAULT_PORT})`,
+    "--open": "open the page in your browser",
+  },
+  examples: ["serve --open", "serve --port 0 --json"],
+  async run(call) {
+    const port = call.number("port") ?? DEFAULT_PORT;
+    const server = new BoardServer(call.board, path.join(__dirname, "../web"));
+    const url = await server.listen(port);
+    const stopped = new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
+    return {
+      result: { url },
+      text: (style) =>
+        `The board is at ${url}\n${style.paint("dim", "Whoever has this URL can act as human. Ctrl-C stops the server.")}`,
+      async afterOutput() {
+        if (call.has("open")) openBrowser(server.oneTimeUrl(), (warning) => printWarnings([warning]));
+        await stopped;
+        server.close();
+      },
+    };
+  },
+});

@@ -1,0 +1,123 @@
+import { type MessageSummary, summaryOf } from "../core/asks";
+import type { Contents } from "../core/contents";
+import type { BoardInbox } from "../core/status";
+import { messageOf } from "../errors";
+import { type Board, readMarker } from "../store/board";
+import { FolderWatch } from "../store/folder-watch";
+import { inboxOf, inboxOwners, readCursor, readMessageFile } from "../store/inbox-files";
+import { ITEMS, readItemFile } from "../store/item-files";
+import type { BoardItem } from "../store/item-format";
+import { JOURNAL } from "../store/journal";
+import type { NumberedFile } from "../store/numbering";
+import { SeriesMirror, takeWarnings } from "../store/series-mirror";
+import { readBoard, type Snapshot } from "../store/snapshot";
+
+const POLL_MS = 500;
+/** One commit makes several events. */
+const GATHER_MS = 2;
+
+/** Bodies stay on disk until a view shows them. */
+export type HeldMessage = MessageSummary & { entry: NumberedFile };
+
+export interface HeldContents extends Contents {
+  messages: HeldMessage[];
+  warnings: string[];
+}
+
+/** The board's contents, kept up with its files. */
+export class LiveBoard {
+  contents: HeldContents = { items: [], messages: [], inboxes: [], warnings: [] };
+  private readonly board: Board;
+  private readonly onChange: () => void;
+  private readonly items: SeriesMirror<BoardItem>;
+  private readonly mail = new Map<string, SeriesMirror<HeldMessage>>();
+  private readonly watches: FolderWatch[];
+  private readonly poller = setInterval(() => this.poll(), POLL_MS);
+  private gathering: NodeJS.Timeout | undefined;
+  private signature = "";
+
+  constructor(board: Board, onChange: () => void) {
+    this.board = { ...board, warnings: new Set() };
+    this.onChange = onChange;
+    this.items = new SeriesMirror(this.board, ITEMS, readItemFile, this.refreshSoon);
+    this.watches = [".", JOURNAL].map((folder) => new FolderWatch(this.board, folder, this.refreshSoon));
+  }
+
+  /** Takes in every change that is known of. It costs a few `stat` calls when there is none. */
+  refresh(): HeldContents {
+    try {
+      for (const watch of this.watches) watch.renew();
+      readMarker(this.board);
+      this.update(readBoard(this.board));
+    } catch (error) {
+      // Such as a deleted board. The page learns why from its next request, and the poll keeps trying.
+      if (this.isNews(messageOf(error))) {
+        this.contents = { ...this.contents, warnings: [messageOf(error)] };
+        this.onChange();
+      }
+    }
+    return this.contents;
+  }
+
+  close(): void {
+    clearInterval(this.poller);
+    clearTimeout(this.gathering);
+    for (const watcher of [this.items, ...this.mail.values(), ...this.watches]) watcher.close();
+  }
+
+  private readonly refreshSoon = (): void => {
+    this.gathering ??= setTimeout(() => {
+      this.gathering = undefined;
+      this.refresh();
+    }, GATHER_MS);
+  };
+
+  private poll(): void {
+    for (const mirror of [this.items, ...this.mail.values()]) mirror.poll();
+    this.refresh();
+  }
+
+  private update(snapshot: Snapshot): void {
+    const owners = inboxOwners(snapshot);
+    const cursors = owners.map((agent) => snapshot.tolerating(() => readCursor(snapshot, agent)) ?? 0);
+    const warnings = takeWarnings(snapshot) ?? [];
+    const mail = this.mirrorsOf(owners);
+    const changed = [this.items, ...mail].filter((mirror) => mirror.update(snapshot));
+    if (!this.isNews(JSON.stringify([snapshot.slot, owners, cursors, warnings])) && changed.length === 0) return;
+    this.contents = {
+      items: this.items.values,
+      messages: ([] as HeldMessage[]).concat(...mail.map(({ values }) => values)),
+      inboxes: owners.map((agent, index) => countsOf(agent, mail[index]?.values ?? [], cursors[index] ?? 0)),
+      warnings: [warnings, this.items.warnings, ...mail.map((mirror) => mirror.warnings)].flat(),
+    };
+    this.onChange();
+  }
+
+  private isNews(signature: string): boolean {
+    const isNews = signature !== this.signature;
+    this.signature = signature;
+    return isNews;
+  }
+
+  private mirrorsOf(owners: string[]): SeriesMirror<HeldMessage>[] {
+    for (const [agent, mirror] of this.mail) {
+      if (owners.includes(agent)) continue;
+      mirror.close();
+      this.mail.delete(agent);
+    }
+    return owners.map((agent) => {
+      const read = (snapshot: Snapshot, entry: NumberedFile): HeldMessage | undefined => {
+        const message = readMessageFile(snapshot, agent, entry);
+        return message && Object.assign(summaryOf(message), { entry });
+      };
+      const mirror = this.mail.get(agent) ?? new SeriesMirror(this.board, inboxOf(agent), read, this.refreshSoon);
+      this.mail.set(agent, mirror);
+      return mirror;
+    });
+  }
+}
+
+function countsOf(agent: string, messages: HeldMessage[], cursor: number): BoardInbox {
+  const read = messages.findLastIndex(({ number }) => number <= cursor) + 1;
+  return { agent, messages: messages.length, cursor, unread: messages.length - read };
+}

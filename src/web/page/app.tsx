@@ -1,0 +1,81 @@
+import type { VNode } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import type { BoardView } from "../views/board";
+import { BoardPage } from "./board/board-page";
+import { connection } from "./data/connection";
+import { go, route } from "./data/route";
+import { useSignal } from "./data/signal";
+import { useView } from "./data/use-view";
+import { Dialogs } from "./forms/dialogs";
+import { ItemSheet } from "./item/item-sheet";
+import { ConversationsPage, ThreadSheet } from "./mail/conversations";
+import { InboxesPage } from "./mail/inboxes";
+import { counted, HUMAN } from "./parts/labels";
+import { Empty, Problem, Toast } from "./parts/notices";
+import { TopBar } from "./top-bar";
+import "./shortcuts";
+
+const LIST_LENGTH = 25;
+
+export function App(): VNode {
+  const { page, sheet } = useSignal(route);
+  const [limit, setLimit] = useState(LIST_LENGTH);
+  const query = new URLSearchParams([...page.searchParams, ["limit", String(limit)]]);
+  const { view, failure } = useView<BoardView>(`board?${query}`);
+  const isLocked = useSignal(connection) === "locked" || failure?.status === 401;
+  const paging = { limit, showMore: () => setLimit(limit * 2) };
+  const [, section, agent = HUMAN] = page.pathname.split("/");
+  const SheetView = sheet?.startsWith("items") ? ItemSheet : ThreadSheet;
+  useEffect(() => {
+    if (view) document.title = `${view.needs.total ? `(${view.needs.total}) ` : ""}${view.project} · board`;
+  }, [view]);
+
+  if (!view) return <main>{isLocked ? <Locked /> : <Problem text={failure?.message} />}</main>;
+  const outage = isLocked
+    ? "The server has a new key. Open the URL that `board serve` printed, and this tab carries on."
+    : connection.value === "lost"
+      ? "The connection is lost, so this may be out of date. Trying again…"
+      : failure?.message;
+  return (
+    <>
+      <TopBar view={view} isLive={!isLocked && connection.value === "live"} />
+      <main id="main" tabIndex={-1}>
+        <Problem text={outage} />
+        <Damage {...view.damage} />
+        {section === "" && <BoardPage view={view} {...paging} />}
+        {section === "inboxes" && <InboxesPage agents={view.agents} agent={agent} {...paging} />}
+        {section === "conversations" && <ConversationsPage {...paging} />}
+      </main>
+      {sheet && <SheetView key={sheet} address={sheet} onClose={() => go(page)} />}
+      <Dialogs />
+      <Toast />
+      <datalist id="agents">
+        {view.agents.map(({ name }) => (
+          <option key={name} value={name} />
+        ))}
+      </datalist>
+    </>
+  );
+}
+
+function Damage({ total, shown }: BoardView["damage"]): VNode {
+  return (
+    <>
+      {shown.slice(0, 3).map((warning) => (
+        <Problem key={warning} text={warning} />
+      ))}
+      {total > 3 && <Problem text={`${counted(total - 3, "more warning")}. \`board doctor\` lists them all.`} />}
+    </>
+  );
+}
+
+function Locked(): VNode {
+  return (
+    <Empty icon="lock" title="This page needs its key">
+      <h1 class="unseen">board</h1>
+      <p>
+        Open the whole URL that <code>board serve</code> printed. Each start makes a new key.
+      </p>
+    </Empty>
+  );
+}

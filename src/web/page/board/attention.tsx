@@ -1,0 +1,146 @@
+import type { ComponentChildren, VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { BoardView, Need, Some } from "../../views/board";
+import { reply } from "../forms/mail-forms";
+import { Icon, type IconName } from "../parts/icon";
+import { Age, Agent, counted, HUMAN } from "../parts/labels";
+import { ShowMore } from "../parts/notices";
+
+const ROWS_AT_FIRST = 4;
+
+/** What needs the person, who waits on whom, and what may be stale. */
+export function Attention({ view, showMore }: { view: BoardView; showMore(): void }): VNode {
+  const unread = view.agents.find(({ name }) => name === HUMAN)?.unread ?? 0;
+  return (
+    <div class="attention">
+      <Panel
+        title="Needs you"
+        list={view.needs}
+        none="Nothing needs you right now."
+        showMore={showMore}
+        aside={unread > 0 && <a href={`/inboxes/${HUMAN}`}>{counted(unread, "unread message")}</a>}
+        row={needRow}
+      />
+      <Panel
+        title="Waiting"
+        list={view.waiting}
+        none="No agent is waiting on another."
+        showMore={showMore}
+        row={({ from, on, item, ask, about, since }) => (
+          <Row key={`${on} ${item} ${ask}`} item={item} thread={`${on}/${ask}`} text={about} since={since}>
+            <Agent name={from} /> waits on <Agent name={on} />
+          </Row>
+        )}
+      />
+      <Panel
+        title="Possibly stale"
+        list={view.stale}
+        none="No work has gone quiet."
+        showMore={showMore}
+        row={({ item, title, agent, since }) => (
+          <Row key={item} item={item} text={title} since={since}>
+            no word from <Agent name={agent} />
+          </Row>
+        )}
+      />
+    </div>
+  );
+}
+
+function needRow(need: Need): VNode {
+  if (need.kind === "ask") {
+    const { from, number, item, subject, at } = need.ask;
+    const answer = (
+      <button type="button" onClick={() => reply(need.ask)}>
+        Answer
+      </button>
+    );
+    const thread = `${HUMAN}/${number}`;
+    return (
+      <Row key={thread} icon="ask" item={item} thread={thread} text={subject} since={at} action={answer}>
+        <Agent name={from} /> asks
+      </Row>
+    );
+  }
+  const { id, title, assignee, updatedAt, run } = need.card;
+  const [icon, state, label]: [IconName, string, string] =
+    need.kind === "review"
+      ? ["eye", "waits for your verdict", "Review"]
+      : run?.status === "blocked"
+        ? ["alert", `is blocked at ${run.step}`, "Resolve"]
+        : ["run", `waits for you at ${run?.step}`, "Decide"];
+  const open = (
+    <a class="button" href={`/items/${id}`}>
+      {label}
+    </a>
+  );
+  return (
+    <Row key={id} icon={icon} item={id} text={title} since={updatedAt} action={open}>
+      <Agent name={assignee} /> {state}
+    </Row>
+  );
+}
+
+interface PanelProps<T> {
+  title: string;
+  list: Some<T>;
+  none: string;
+  aside?: ComponentChildren;
+  row(entry: T): VNode;
+  showMore(): void;
+}
+
+function Panel<T>({ title, list, none, aside, row, showMore }: PanelProps<T>): VNode {
+  const [isOpen, setOpen] = useState(false);
+  const shown = isOpen ? list.shown : list.shown.slice(0, ROWS_AT_FIRST);
+  return (
+    <section class="panel" aria-label={title} data-filled={list.total > 0}>
+      <div class="panel-head">
+        <h2>
+          {title} {list.total > 0 && <span class="count">{list.total.toLocaleString("en")}</span>}
+        </h2>
+        {aside}
+      </div>
+      {list.total > 0 ? (
+        <ul>{shown.map(row)}</ul>
+      ) : (
+        <p class="none">
+          <Icon name="check" /> {none}
+        </p>
+      )}
+      <ShowMore left={list.total - shown.length} onClick={isOpen ? showMore : () => setOpen(true)} />
+    </section>
+  );
+}
+
+interface RowProps {
+  icon?: IconName;
+  item: number | null;
+  /** Where it leads when it has no item. */
+  thread?: string;
+  text: string;
+  since: string;
+  action?: VNode;
+  children: ComponentChildren;
+}
+
+function Row({ icon, item, thread, text, since, action, children }: RowProps): VNode {
+  return (
+    <li class="row">
+      {icon && (
+        <span class="badge" data-icon={icon}>
+          <Icon name={icon} />
+        </span>
+      )}
+      <div>
+        <a href={item === null ? `/threads/${thread}` : `/items/${item}`} title={text}>
+          {item !== null && <span class="id">#{item}</span>} {text}
+        </a>
+        <p class="byline">
+          {children} · <Age at={since} />
+        </p>
+      </div>
+      {action}
+    </li>
+  );
+}

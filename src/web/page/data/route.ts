@@ -1,0 +1,40 @@
+import { Signal } from "./signal";
+
+export interface Route {
+  /** The page, with its query. */
+  page: URL;
+  /** The item or thread that lies open over it, such as `items/3`. */
+  sheet: string | undefined;
+}
+
+export const route = new Signal(routeNow(new URL("/", location.href)));
+
+addEventListener("popstate", () => route.set(routeNow(route.value.page)));
+
+// Every link within the page is a plain one, so that it can be copied or opened in a new tab too.
+addEventListener("click", (event) => {
+  const link = (event.target as Element).closest("a");
+  const isPlain = !(event.defaultPrevented || event.metaKey || event.ctrlKey || event.shiftKey || event.altKey);
+  if (!isPlain || !link?.getAttribute("href")?.startsWith("/")) return;
+  event.preventDefault();
+  go(link.href);
+});
+
+export function go(address: string | URL, how: "pushState" | "replaceState" = "pushState"): void {
+  history[how](null, "", address);
+  route.set(routeNow(route.value.page));
+}
+
+/** Sets one part of the board's filter, which lives in the URL. */
+export function filterBy(name: "q" | "agent", value: string): void {
+  const isOnBoard = route.value.page.pathname === "/";
+  const url = new URL(isOnBoard ? route.value.page : "/", location.href);
+  if (value) url.searchParams.set(name, value);
+  else url.searchParams.delete(name);
+  go(url, isOnBoard ? "replaceState" : "pushState");
+}
+
+function routeNow(pageBehind: URL): Route {
+  const sheet = location.pathname.match(/^\/((items|threads)\/.+)/)?.[1];
+  return { page: sheet ? pageBehind : new URL(location.href), sheet };
+}

@@ -1,0 +1,53 @@
+import type { ComponentChildren, VNode } from "preact";
+import type { StoryEntry } from "../../views/item";
+import { LetterView } from "../mail/letter";
+import { Age, Avatar, Commit, State } from "../parts/labels";
+import { Markdown } from "../parts/markdown";
+
+type Happening = Exclude<StoryEntry, { kind: "message" }>;
+
+export function Story({ entries }: { entries: StoryEntry[] }): VNode {
+  return (
+    <ol class="story">
+      {entries.map((entry, index) => {
+        if (entry.kind === "message") return <LetterView key={entry.file} letter={entry} />;
+        // A verdict's move repeats the subject of its message.
+        const next = entries[index + 1];
+        const isEcho = next?.kind === "message" && next.at === entry.at && entry.kind !== "run";
+        return <Event key={`${entry.at} ${index}`} entry={entry} isEcho={isEcho} />;
+      })}
+    </ol>
+  );
+}
+
+function Event({ entry, isEcho }: { entry: Happening; isEcho: boolean }): VNode {
+  const text = entry.kind === "run" ? entry.body : isEcho ? null : entry.note;
+  const by = entry.by ?? (entry.kind === "run" ? "run" : null);
+  return (
+    <li class="event" data-kind={entry.kind}>
+      {entry.kind === "comment" ? <Avatar name={by} /> : <span class="dot" />}
+      <div>
+        <p class="byline">
+          <strong>{by ?? "someone"}</strong> {deedOf(entry)} <Commit id={entry.commit} /> <Age at={entry.at} />
+        </p>
+        {text && entry.kind !== "run" && <Markdown text={text} />}
+        {text && entry.kind === "run" && (
+          <details>
+            <summary>Details</summary>
+            <Markdown text={text} />
+          </details>
+        )}
+      </div>
+    </li>
+  );
+}
+
+function deedOf(entry: Happening): ComponentChildren {
+  if (entry.kind === "run") return <span>{entry.summary}</span>;
+  if (entry.kind !== "move") return { created: "added it", comment: "commented", edit: "edited it" }[entry.kind];
+  return (
+    <>
+      {entry.forced ? "overrode a rule to move" : "moved"} it to <State state={entry.to} />
+    </>
+  );
+}

@@ -1,0 +1,53 @@
+import type { VNode } from "preact";
+import type { Letter } from "../../views/mail";
+import { useView } from "../data/use-view";
+import { writeMessage } from "../forms/mail-forms";
+import type { SheetProps } from "../item/item-sheet";
+import { Modal } from "../parts/modal";
+import { Empty, Problem } from "../parts/notices";
+import { Letters } from "./letter";
+
+export function ConversationsPage({ limit, showMore }: { limit: number; showMore(): void }): VNode | null {
+  const { view } = useView<{ threads: Letter[][]; hasMore: boolean }>(`conversations?limit=${limit}`);
+  if (!view) return null;
+  if (view.threads.length === 0) {
+    return (
+      <Empty icon="ask" title="No conversations yet">
+        <p>Messages that are about no item gather here, with their replies.</p>
+        <button type="button" onClick={() => writeMessage()}>
+          Write a message
+        </button>
+      </Empty>
+    );
+  }
+  return (
+    <div class="reading">
+      <div class="page-head">
+        <h2>Conversations</h2>
+        <p>Messages that are about no item, the latest first.</p>
+      </div>
+      {view.threads.map((letters) => (
+        <div class="thread" key={letters[0]?.file}>
+          <Letters letters={letters} />
+        </div>
+      ))}
+      {view.hasMore && (
+        <button type="button" class="quiet more" onClick={showMore}>
+          Older conversations
+        </button>
+      )}
+    </div>
+  );
+}
+
+export function ThreadSheet({ address, onClose }: SheetProps): VNode {
+  const { view, failure } = useView<{ letters: Letter[] }>(address);
+  return (
+    <Modal kind="sheet" title={view?.letters[0]?.subject || "Thread"} onClose={onClose}>
+      <div class="sheet-body">
+        <Problem text={failure?.message} />
+        {view && <Letters letters={view.letters} />}
+      </div>
+    </Modal>
+  );
+}

@@ -1,0 +1,75 @@
+import type { VNode } from "preact";
+import type { BoardState } from "../../../store/item-format";
+import { revision } from "../data/connection";
+import { useSignal } from "../data/signal";
+import { Icon } from "./icon";
+
+export const HUMAN = "human";
+
+export const STATE_NAMES: Record<BoardState, string> = {
+  todo: "To do",
+  "in-progress": "In progress",
+  "ready-for-review": "Ready for review",
+  "changes-requested": "Changes requested",
+  approved: "Approved",
+  blocked: "Blocked",
+};
+
+const HUES = [45, 165, 255, 330, 205, 95, 295, 15];
+
+export function State({ state }: { state: BoardState }): VNode {
+  return (
+    <span class="state" data-state={state}>
+      {STATE_NAMES[state]}
+    </span>
+  );
+}
+
+export function Avatar({ name }: { name: string | null }): VNode {
+  const hash = [...(name ?? "")].reduce((sum, letter) => (sum * 33 + letter.charCodeAt(0)) % 997, 0);
+  const style = { "--hue": HUES[hash % HUES.length], "--chroma": name && name !== HUMAN ? 1 : 0 };
+  return <span class="avatar" style={style} data-initial={name?.[0] ?? "?"} aria-hidden="true" />;
+}
+
+export function Agent({ name }: { name: string | null }): VNode {
+  return (
+    <span class="agent">
+      <Avatar name={name} />
+      <span>{name || "someone"}</span>
+    </span>
+  );
+}
+
+export function Age({ at }: { at: string }): VNode | null {
+  useSignal(revision);
+  const minutes = Math.floor((Date.now() - Date.parse(at)) / 60_000);
+  if (Number.isNaN(minutes)) return null;
+  const [hours, days] = [Math.floor(minutes / 60), Math.floor(minutes / 1440)];
+  return (
+    <time dateTime={at} title={new Date(at).toString()}>
+      {minutes < 1 ? "now" : hours < 1 ? `${minutes}m` : days < 2 ? `${hours}h` : `${days}d`}
+    </time>
+  );
+}
+
+export function Commit({ id }: { id: string | undefined }): VNode | null {
+  if (!id) return null;
+  return (
+    <span class="tag commit" title={`Commit ${id}`}>
+      <Icon name="commit" />
+      {id.slice(0, 7)}
+    </span>
+  );
+}
+
+export function ItemLink({ id, title }: { id: number; title?: string }): VNode {
+  return (
+    <a class="item-link" href={`/items/${id}`}>
+      <span class="id">#{id}</span> {title}
+    </a>
+  );
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}

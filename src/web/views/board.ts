@@ -1,0 +1,85 @@
+import path from "node:path";
+import { type MessageSummary, openAsks } from "../../core/asks";
+import type { Contents } from "../../core/contents";
+import { type Activity, overviewOf, type Waiting } from "../../core/overview";
+import { HUMAN } from "../../core/states";
+import { matchesFilter } from "../../core/status";
+import type { Board } from "../../store/board";
+import { BOARD_STATES, type BoardItem, type BoardState } from "../../store/item-format";
+import type { HeldContents } from "../live-board";
+import { type Card, cardOf } from "./card";
+import { searchFor } from "./search";
+
+/** The start of a list. */
+export interface Some<T> {
+  total: number;
+  shown: T[];
+}
+
+export type Need = { kind: "ask"; ask: MessageSummary } | { kind: "run" | "review"; card: Card };
+
+export interface BoardView {
+  project: string;
+  /** How many items there are, whatever the filter. */
+  itemCount: number;
+  needs: Some<Need>;
+  waiting: Some<Waiting>;
+  stale: Some<Activity>;
+  columns: ({ state: BoardState } & Some<Card>)[];
+  agents: { name: string; unread: number }[];
+  damage: Some<string>;
+}
+
+interface Filter {
+  search: string;
+  agent: string | undefined;
+  limit: number;
+}
+
+/** The filter narrows only the columns: what needs the person is never hidden. */
+export function boardView(board: Board, contents: HeldContents, { search, agent, limit }: Filter): BoardView {
+  const { items, waiting, stale } = overviewOf(contents);
+  const asks = openAsks(contents.messages);
+  const some = <T>(list: T[]): Some<T> => ({ total: list.length, shown: list.slice(0, limit) });
+  const toCard = ({ item, waitsFor }: (typeof items)[number]): Card => cardOf(item, waitsFor, asks);
+  const isFound = searchFor(search, contents.messages);
+  const found = items.filter(({ item }) => matchesFilter(item, { agent }) && isFound(item));
+  const askedAbout = new Set(asks.filter(({ to }) => to === HUMAN).map(({ item }) => item));
+  const needs: Need[] = asks.filter(({ to }) => to === HUMAN).map((ask) => ({ kind: "ask", ask }));
+  for (const entry of items) {
+    const kind = needOf(entry.item, askedAbout.has(entry.item.id));
+    if (kind) needs.push({ kind, card: toCard(entry) });
+  }
+  return {
+    project: path.basename(board.project),
+    itemCount: items.length,
+    needs: some(needs),
+    waiting: some(waiting.filter(({ on }) => on !== HUMAN)),
+    stale: some(stale),
+    columns: BOARD_STATES.map((state) => {
+      const column = found.filter(({ item }) => item.state === state);
+      // Finished work only piles up, so there the newest comes first.
+      if (state === "approved") column.sort((a, b) => (a.item.updatedAt < b.item.updatedAt ? 1 : -1));
+      return { state, total: column.length, shown: column.slice(0, limit).map(toCard) };
+    }),
+    agents: agentsOf(contents),
+    damage: some(contents.warnings),
+  };
+}
+
+/** An ask about the item stands for it, unless its run is blocked, which no answer mends. */
+function needOf({ run, state, reviewer }: BoardItem, isAskedAbout: boolean): "run" | "review" | undefined {
+  if (run?.status === "blocked") return "run";
+  if (isAskedAbout) return undefined;
+  if (run?.status === "waiting") return "run";
+  return state === "ready-for-review" && (reviewer === HUMAN || (!reviewer && !run)) ? "review" : undefined;
+}
+
+function agentsOf({ items, messages, inboxes }: Contents): BoardView["agents"] {
+  const unread = new Map(inboxes.map((inbox) => [inbox.agent, inbox.unread]));
+  const names = new Set<string | null>(unread.keys());
+  for (const { assignee, reviewer } of items) names.add(assignee).add(reviewer);
+  for (const { from } of messages) names.add(from);
+  const agents = [...names].filter((name): name is string => Boolean(name) && name !== HUMAN).sort();
+  return [HUMAN, ...agents].map((name) => ({ name, unread: unread.get(name) ?? 0 }));
+}

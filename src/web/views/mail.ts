@@ -1,0 +1,82 @@
+import { messageKey, openAsks } from "../../core/asks";
+import { byTime } from "../../core/clock";
+import { type InboxView, inboxViewOf } from "../../core/inbox";
+import { threadOf } from "../../core/threads";
+import type { Board } from "../../store/board";
+import { type BoardMessage, readMessageFile } from "../../store/inbox-files";
+import { readBoard, type Snapshot } from "../../store/snapshot";
+import { Refusal } from "../guards";
+import type { HeldContents, HeldMessage } from "../live-board";
+import type { Some } from "./board";
+
+/** A message with its body, and its place in the conversation. */
+export interface Letter extends BoardMessage {
+  open: boolean;
+  unread: boolean;
+  /** The messages that it answers or withdraws. */
+  refersTo: { key: string; subject: string; withdrawn: boolean }[];
+}
+
+export interface AgentView {
+  /** Newest first. */
+  letters: Some<Letter>;
+  items: Some<InboxView["items"][number]>;
+  waitingOn: Some<InboxView["waitingOn"][number]>;
+}
+
+export function inboxView(board: Board, contents: HeldContents, agent: string, limit: number): AgentView {
+  const { items, waitingOn, awaiting } = inboxViewOf(contents, agent);
+  const open = new Set(awaiting.map(({ number }) => number));
+  const received = contents.messages.filter(({ to }) => to === agent).reverse();
+  // An open ask stays in sight, however much has come since.
+  const shown = received.filter(({ number }, index) => index < limit || open.has(number)).slice(0, 2 * limit);
+  return {
+    letters: { total: received.length, shown: letterReader(readBoard(board), contents)(shown) },
+    items: { total: items.length, shown: items.slice(0, limit) },
+    waitingOn: { total: waitingOn.length, shown: waitingOn.slice(0, limit) },
+  };
+}
+
+export function threadView(board: Board, contents: HeldContents, key: string): { letters: Letter[] } {
+  const starts = contents.messages.filter(({ to, number }) => messageKey(to, number) === key);
+  if (starts.length === 0) throw new Refusal(404, `There is no message ${key}.`);
+  return { letters: letterReader(readBoard(board), contents)(threadOf(contents.messages, starts).sort(byTime)) };
+}
+
+/** The threads that hold a message about no item, the latest first. */
+export function conversationsView(
+  board: Board,
+  contents: HeldContents,
+  limit: number,
+): { threads: Letter[][]; hasMore: boolean } {
+  const loose = contents.messages.filter(({ item }) => item === null);
+  const pool = threadOf(contents.messages, loose).sort(byTime);
+  const left = new Set(pool.toReversed());
+  const read = letterReader(readBoard(board), contents);
+  const threads: Letter[][] = [];
+  for (const latest of left) {
+    if (threads.length === limit) break;
+    const thread = threadOf(pool, [latest]);
+    for (const message of thread) left.delete(message);
+    threads.push(read(thread));
+  }
+  return { threads, hasMore: left.size > 0 };
+}
+
+/** Opens the files of the messages asked for. It moves no cursor. */
+export function letterReader(snapshot: Snapshot, contents: HeldContents): (messages: HeldMessage[]) => Letter[] {
+  const open = new Set(openAsks(contents.messages));
+  const cursors = new Map(contents.inboxes.map(({ agent, cursor }) => [agent, cursor]));
+  const refer = (agent: string, number: number, withdrawn: boolean): Letter["refersTo"][number] => ({
+    key: messageKey(agent, number),
+    subject: contents.messages.findLast((other) => other.number === number && other.to === agent)?.subject ?? "",
+    withdrawn,
+  });
+  return (messages) =>
+    messages.flatMap((held) => {
+      const { from, to, number, entry, re = [], withdraw = [] } = held;
+      const message = snapshot.tolerating(() => readMessageFile(snapshot, to, entry));
+      const refersTo = [...re.map((n) => refer(from, n, false)), ...withdraw.map((n) => refer(to, n, true))];
+      return message ? { ...message, open: open.has(held), unread: number > (cursors.get(to) ?? 0), refersTo } : [];
+    });
+}
