@@ -3,29 +3,60 @@ import { commentOnItem } from "../core/comment";
 import { editItem } from "../core/edit";
 import { raiseCursor } from "../core/mail";
 import { moveItem } from "../core/move";
-import { sendMessage } from "../core/send";
+import { type SendResult, sendMessage } from "../core/send";
+import type { SendInput } from "../core/send-input";
 import { HUMAN } from "../core/states";
+import { messageOf } from "../errors";
+import { answerRun, approveRun, nextStep, type RunOptions, rejectRun, resetRun, retryRun } from "../runs";
 import type { Board } from "../store/board";
+import { findItem } from "../store/item-files";
+import { readBoard } from "../store/snapshot";
 
 /** Each operation validates its own input. */
 type Operation<Input, Result> = (board: Board, input: Input) => Result;
+
+/** The server stands outside the agent's sandbox, so it runs none of the project's commands. */
+const NO_COMMANDS: RunOptions = { runCommands: false };
 
 const ACTIONS = {
   add: asHuman(addItem),
   edit: asHuman(editItem),
   move: asHuman(moveItem),
   comment: asHuman(commentOnItem),
-  send: asHuman(sendMessage),
+  send: asHuman(sendAndTellRun),
+  "run/approve": decision(approveRun),
+  "run/reject": decision(rejectRun),
+  "run/answer": decision(answerRun),
+  "run/retry": decision(retryRun),
+  "run/reset": decision(resetRun),
   "mark-read": (board: Board, { upTo }: { upTo: number }) => ({ cursor: raiseCursor(board, HUMAN, upTo) }),
 };
 
 export type Actions = typeof ACTIONS;
 
-export function actionAt(route: string): Operation<never, object | Promise<object>> | undefined {
+export function actionAt(route: string): Operation<never, object> | undefined {
   return Object.entries(ACTIONS).find(([name]) => route === `POST /api/${name}`)?.[1];
 }
 
 /** Whoever a request claims to be, the page speaks for the person. */
 function asHuman<Input, Result>(operation: Operation<Input, Result>): Operation<Omit<Input, "by" | "from">, Result> {
   return (board, input) => operation(board, { ...input, by: HUMAN, from: HUMAN } as Input);
+}
+
+function decision<Input, Result>(
+  operation: (board: Board, input: Input, options: RunOptions) => Result,
+): Operation<Input, Result> {
+  return (board, input) => operation(board, input, NO_COMMANDS);
+}
+
+/** A run takes up an answer or a verdict at its next command. Until then, the page would go on asking for it. */
+function sendAndTellRun(board: Board, input: SendInput): SendResult {
+  const sent = sendMessage(board, input);
+  const id = sent.message.item;
+  try {
+    if (id !== null && findItem(readBoard(board), id)?.run) nextStep(board, { id }, NO_COMMANDS);
+  } catch (error) {
+    board.warnings.add(`The message was sent, but the run has yet to take it up: ${messageOf(error)}`);
+  }
+  return sent;
 }

@@ -92,7 +92,7 @@ export class BoardServer {
     if (!view && !action) throw new Refusal(404, "There is nothing at this address.");
     const input = action && (await readJsonBody(request));
     const board = openBoard({ cwd: this.board.cwd, root: this.board.project });
-    const result = action ? await action(board, input as never) : view?.(board, this.live.refresh(), query);
+    const result = action ? action(board, input as never) : view?.(board, this.live.refresh(), query);
     return successEnvelope(result ?? {}, board.warnings);
   }
 }

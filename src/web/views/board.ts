@@ -6,6 +6,8 @@ import { HUMAN } from "../../core/states";
 import { matchesFilter } from "../../core/status";
 import type { Board } from "../../store/board";
 import { BOARD_STATES, type BoardItem, type BoardState } from "../../store/item-format";
+import { findRun } from "../../store/run-files";
+import { readBoard } from "../../store/snapshot";
 import type { HeldContents } from "../live-board";
 import { type Card, cardOf } from "./card";
 import { searchFor } from "./search";
@@ -44,16 +46,19 @@ export function boardView(board: Board, contents: HeldContents, { search, agent,
   const toCard = ({ item, waitsFor }: (typeof items)[number]): Card => cardOf(item, waitsFor, asks);
   const isFound = searchFor(search, contents.messages);
   const found = items.filter(({ item }) => matchesFilter(item, { agent }) && isFound(item));
-  const askedAbout = new Set(asks.filter(({ to }) => to === HUMAN).map(({ item }) => item));
-  const needs: Need[] = asks.filter(({ to }) => to === HUMAN).map((ask) => ({ kind: "ask", ask }));
+  const askedOfPerson = asks.filter(({ to }) => to === HUMAN);
+  const needs: Need[] = [];
   for (const entry of items) {
-    const kind = needOf(entry.item, askedAbout.has(entry.item.id));
+    const kind = needOf(board, entry.item, askedOfPerson);
     if (kind) needs.push({ kind, card: toCard(entry) });
   }
+  // A request for review is settled by the verdict, so it needs no line of its own.
+  const inReview = new Set(needs.map((need) => need.kind === "review" && need.card.id));
+  const questions = askedOfPerson.filter(({ item, commit }) => !(commit && inReview.has(item ?? 0)));
   return {
     project: path.basename(board.project),
     itemCount: items.length,
-    needs: some(needs),
+    needs: some([...questions.map((ask): Need => ({ kind: "ask", ask })), ...needs]),
     waiting: some(waiting.filter(({ on }) => on !== HUMAN)),
     stale: some(stale),
     columns: BOARD_STATES.map((state) => {
@@ -67,12 +72,20 @@ export function boardView(board: Board, contents: HeldContents, { search, agent,
   };
 }
 
-/** An ask about the item stands for it, unless its run is blocked, which no answer mends. */
-function needOf({ run, state, reviewer }: BoardItem, isAskedAbout: boolean): "run" | "review" | undefined {
+/** A run's question is an ask, which is listed already. */
+function needOf(
+  board: Board,
+  { id, run, state, reviewer }: BoardItem,
+  asks: MessageSummary[],
+): "run" | "review" | undefined {
   if (run?.status === "blocked") return "run";
-  if (isAskedAbout) return undefined;
-  if (run?.status === "waiting") return "run";
-  return state === "ready-for-review" && (reviewer === HUMAN || (!reviewer && !run)) ? "review" : undefined;
+  if (run?.status === "waiting") {
+    const snapshot = readBoard(board);
+    const question = snapshot.tolerating(() => findRun(snapshot, id))?.ask;
+    return asks.some(({ number }) => number === question?.number) ? undefined : "run";
+  }
+  const wantsVerdict = state === "ready-for-review" && (reviewer === HUMAN || (!reviewer && !run));
+  return wantsVerdict ? "review" : undefined;
 }
 
 function agentsOf({ items, messages, inboxes }: Contents): BoardView["agents"] {

@@ -1,12 +1,15 @@
 import type { MessageSummary } from "../../core/asks";
 import { latestMove, reviewedCommit } from "../../core/history";
-import { nextBoardStates } from "../../core/states";
+import { applyMove } from "../../core/move-rules";
+import { HUMAN, isBoardVerdict, nextBoardStates } from "../../core/states";
 import { type BriefItem, briefOf } from "../../core/status";
+import { WarlockError } from "../../errors";
 import type { BoardItem, BoardState } from "../../store/item-format";
 
 export interface Card extends BriefItem {
   /** When it entered its state. */
   since: string;
+  /** Where the person can move it, if need be by overriding a rule. */
   next: BoardState[];
   /** The dependencies that are not met yet. */
   waitsFor: number[];
@@ -20,9 +23,20 @@ export function cardOf(item: BoardItem, waitsFor: number[], openAsks: MessageSum
   return {
     ...briefOf(item),
     since: latestMove(item)?.at ?? item.createdAt,
-    next: nextBoardStates(item.state),
+    next: nextBoardStates(item.state).filter((state) => mayMove(item, state)),
     waitsFor,
     asks: openAsks.filter((ask) => ask.item === item.id).map(({ to, number }) => ({ to, number })),
     commit: reviewedCommit(item),
   };
+}
+
+/** Asks the rules themselves, by making the move on a copy. Dependencies can be overridden, so none is looked up. */
+function mayMove(item: BoardItem, to: BoardState): boolean {
+  const move = { to, by: HUMAN, at: "", note: null, commit: reviewedCommit(item), sent: isBoardVerdict(to) };
+  try {
+    applyMove(item, move, () => undefined);
+    return true;
+  } catch (error) {
+    return error instanceof WarlockError && error.details.overridable === true;
+  }
 }

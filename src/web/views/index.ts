@@ -4,6 +4,7 @@ import type { HeldContents } from "../live-board";
 import { boardView } from "./board";
 import { itemView } from "./item";
 import { conversationsView, inboxView, threadView } from "./mail";
+import { runView } from "./run";
 
 const DEFAULT_LIMIT = 25;
 
@@ -21,6 +22,7 @@ const VIEWS: Record<string, (asked: Asked) => object> = {
   board: ({ board, contents, query, limit }) =>
     boardView(board, contents, { search: query.get("q") ?? "", agent: query.get("agent") || undefined, limit }),
   "items/(\\d+)": ({ board, contents, names: [id] }) => itemView(board, contents, Number(id)),
+  "runs/(\\d+)": ({ board, names: [id] }) => runView(board, Number(id)),
   "inboxes/([a-z0-9-]+)": ({ board, contents, names: [agent = ""], limit }) => inboxView(board, contents, agent, limit),
   "threads/([a-z0-9-]+/\\d+)": ({ board, contents, names: [key = ""] }) => threadView(board, contents, key),
   conversations: ({ board, contents, limit }) => conversationsView(board, contents, limit),

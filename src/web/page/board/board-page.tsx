@@ -73,7 +73,9 @@ function Column({ state, total, shown, dragged, onDrag, showMore }: ColumnProps)
       <h2>
         <State state={state} /> <span class="count">{total.toLocaleString("en")}</span>
       </h2>
-      {refuses && <p class="refusal">No move from {STATE_NAMES[dragged.state]}</p>}
+      {refuses && (
+        <p class="refusal">{dragged.run ? "Its run moves it" : `No move from ${STATE_NAMES[dragged.state]}`}</p>
+      )}
       <ul>
         {shown.map((card) => (
           <ItemCard key={card.id} card={card} onDrag={onDrag} />

@@ -1,17 +1,9 @@
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import type { BoardItemRun } from "../../../store/item-format";
 import type { Card } from "../../views/card";
 import { chooseMove, lastMove } from "../forms/item-forms";
 import { Icon } from "../parts/icon";
-import { Age, Agent, counted, HUMAN } from "../parts/labels";
-
-export const RUN_STATUS_NAMES: Record<BoardItemRun["status"], string> = {
-  agent: "with the agent",
-  running_gate: "running",
-  waiting: "waits for you",
-  blocked: "blocked",
-};
+import { Age, Agent, counted, HUMAN, RUN_STATUS_NAMES } from "../parts/labels";
 
 export function ItemCard({ card, onDrag }: { card: Card; onDrag(card: Card | undefined): void }): VNode {
   const { id, title, state, assignee, reviewer, since, asks, waitsFor, run } = card;

@@ -37,6 +37,6 @@ export async function request(address: string, init: RequestInit = {}): Promise<
 export async function act<Name extends keyof Actions>(
   name: Name,
   input: Parameters<Actions[Name]>[1],
-): Promise<Awaited<ReturnType<Actions[Name]>> & { warnings?: string[] }> {
+): Promise<ReturnType<Actions[Name]> & { warnings?: string[] }> {
   return (await request(name, { method: "POST", body: JSON.stringify(input) })).json();
 }

@@ -33,7 +33,7 @@ export function showRefusal({ message }: Error): void {
   void confirm("That was refused", message);
 }
 
-function confirm(title: string, text: string, yes?: string): Promise<boolean> {
+export function confirm(title: string, text: string, yes?: string): Promise<boolean> {
   return new Promise((resolve) =>
     openDialog((close) => {
       const answer = (value: boolean): void => {

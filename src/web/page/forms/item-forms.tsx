@@ -2,7 +2,7 @@ import type { BoardState } from "../../../store/item-format";
 import type { Card } from "../../views/card";
 import { act } from "../data/api";
 import type { Values } from "../data/use-draft";
-import { HUMAN, STATE_NAMES, State } from "../parts/labels";
+import { STATE_NAMES, State } from "../parts/labels";
 import { Modal } from "../parts/modal";
 import { announce } from "../parts/notices";
 import { openDialog, showRefusal, withOverride } from "./dialogs";
@@ -48,12 +48,13 @@ export const lastMove: { card?: string } = {};
 
 export function moveItem(card: Card, state: BoardState): void {
   lastMove.card = `${card.id} ${state}`;
+  const isVerdict = state === "approved" || state === "changes-requested";
   // A bare move would wake nobody, so a verdict goes to the assignee as a message.
-  if ((state === "approved" || state === "changes-requested") && card.assignee && card.assignee !== HUMAN) {
+  if (isVerdict && card.assignee) {
     giveVerdict(card, state);
     return;
   }
-  const commit = state === "approved" || state === "changes-requested" ? card.commit : undefined;
+  const commit = isVerdict ? card.commit : undefined;
   withOverride((force) => act("move", { id: card.id, state, commit, force })).then(
     (moved) => moved && announce(`#${card.id} moved to ${STATE_NAMES[state]}`, moved),
     showRefusal,
@@ -63,6 +64,7 @@ export function moveItem(card: Card, state: BoardState): void {
 export function chooseMove(card: Card): void {
   openDialog((close) => (
     <Modal kind="small" title={`Move #${card.id} to`} onClose={close}>
+      {card.next.length === 0 && <p class="dialog-body">Nowhere: its run moves it until the run ends.</p>}
       <div class="choices">
         {card.next.map((state, index) => {
           const choose = (): void => {

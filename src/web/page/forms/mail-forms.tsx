@@ -48,12 +48,10 @@ export function reply({ from, number, subject, ask }: MessageSummary): void {
 }
 
 /** The verdict names the commit that was on screen, so it is refused if a newer one is offered in the meantime. */
-export function giveVerdict({ id, title, assignee, commit, asks }: Card, verdict: BoardVerdict): void {
+export function giveVerdict({ id, title, assignee, commit }: Card, verdict: BoardVerdict): void {
   const isApproval = verdict === "approved";
   const to = assignee ?? HUMAN;
   const name = isApproval ? "Approve" : "Request changes";
-  // Under a run, the request itself says which round of review is meant.
-  const re = commit ? undefined : asks.filter((ask) => ask.to === HUMAN).map(({ number }) => number);
   openForm(
     name,
     {
@@ -65,7 +63,7 @@ export function giveVerdict({ id, title, assignee, commit, asks }: Card, verdict
       done: `Verdict sent to ${to}`,
       submit: ({ text = "" }) =>
         withOverride((force) =>
-          act("send", { to, item: id, verdict, commit, re, force, ...asMessage(text, `Review of #${id}`) }),
+          act("send", { to, item: id, verdict, commit, force, ...asMessage(text, `Review of #${id}`) }),
         ),
     },
     <p>

@@ -9,6 +9,7 @@ import { Age, Agent, Commit, ItemLink, State } from "../parts/labels";
 import { Markdown } from "../parts/markdown";
 import { Modal } from "../parts/modal";
 import { Problem } from "../parts/notices";
+import { RunPanel } from "./run-panel";
 import { Story } from "./story";
 
 export interface SheetProps {
@@ -36,6 +37,9 @@ export function ItemSheet({ address, onClose }: SheetProps): VNode {
             <Facts {...view} />
             <Actions {...view} />
             {view.body && <Markdown text={view.body} />}
+            {(view.card.run || view.story.some(({ kind }) => kind === "run")) && (
+              <RunPanel id={id} isAtGate={view.card.run?.status === "running_gate"} />
+            )}
             <h3>Story</h3>
             <Story entries={view.story} />
             <Form spec={commentForm(id)} />

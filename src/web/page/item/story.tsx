@@ -22,7 +22,8 @@ export function Story({ entries }: { entries: StoryEntry[] }): VNode {
 
 function Event({ entry, isEcho }: { entry: Happening; isEcho: boolean }): VNode {
   const text = entry.kind === "run" ? entry.body : isEcho ? null : entry.note;
-  const by = entry.by ?? (entry.kind === "run" ? "run" : null);
+  // A run signs its moves with a note alone.
+  const by = entry.by ?? (entry.kind === "run" || entry.note?.startsWith("run: ") ? "run" : null);
   return (
     <li class="event" data-kind={entry.kind}>
       {entry.kind === "comment" ? <Avatar name={by} /> : <span class="dot" />}
@@ -30,11 +31,11 @@ function Event({ entry, isEcho }: { entry: Happening; isEcho: boolean }): VNode 
         <p class="byline">
           <strong>{by ?? "someone"}</strong> {deedOf(entry)} <Commit id={entry.commit} /> <Age at={entry.at} />
         </p>
-        {text && entry.kind !== "run" && <Markdown text={text} />}
+        {text && entry.kind !== "run" && (entry.by || by !== "run") && <Markdown text={text} />}
         {text && entry.kind === "run" && (
           <details>
             <summary>Details</summary>
-            <Markdown text={text} />
+            <pre>{text}</pre>
           </details>
         )}
       </div>

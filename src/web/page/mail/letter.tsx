@@ -18,7 +18,10 @@ export function LetterView({ letter, showsItem }: { letter: Letter; showsItem?: 
           {ask && <span class={open ? "tag urgent" : "tag"}>{open ? "open ask" : "closed ask"}</span>}
           {unread && <span class="tag">unread</span>}
           <Commit id={commit} />
-          <a class="when" href={`/threads/${to}/${number}`} aria-label={`Thread of message ${to}/${number}`}>
+          <a class="when" href={`/threads/${to}/${number}`}>
+            <span class="unseen">
+              Thread of message {to}/{number}, sent{" "}
+            </span>
             <Age at={at} />
           </a>
         </p>

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import type { BoardState } from "../../../store/item-format";
+import type { RunStatus } from "../../../store/run-format";
 import { revision } from "../data/connection";
 import { useSignal } from "../data/signal";
 import { Icon } from "./icon";
@@ -15,6 +16,16 @@ export const STATE_NAMES: Record<BoardState, string> = {
   blocked: "Blocked",
 };
 
+export const RUN_STATUS_NAMES: Record<RunStatus, string> = {
+  agent: "with the agent",
+  running_gate: "running",
+  waiting: "waits for you",
+  blocked: "blocked",
+  shipped: "shipped",
+  done: "done",
+  reset: "ended",
+};
+
 const HUES = [45, 165, 255, 330, 205, 95, 295, 15];
 
 export function State({ state }: { state: BoardState }): VNode {
@@ -26,7 +37,7 @@ export function State({ state }: { state: BoardState }): VNode {
 }
 
 export function Avatar({ name }: { name: string | null }): VNode {
-  const hash = [...(name ?? "")].reduce((sum, letter) => (sum * 33 + letter.charCodeAt(0)) % 997, 0);
+  const hash = [...(name ?? "")].reduce((sum, letter) => (sum * 115 + letter.charCodeAt(0)) % 997, 0);
   const style = { "--hue": HUES[hash % HUES.length], "--chroma": name && name !== HUMAN ? 1 : 0 };
   return <span class="avatar" style={style} data-initial={name?.[0] ?? "?"} aria-hidden="true" />;
 }

@@ -30,7 +30,9 @@ export function Modal({ title, kind, onClose, children }: Props): VNode {
       onPointerDown={({ target }) => target === ref.current && onClose()}
     >
       <div class="dialog-head">
-        <h2 id={id}>{title}</h2>
+        <h2 id={id} tabIndex={-1}>
+          {title}
+        </h2>
         <button type="button" class="quiet square" aria-label="Close" onClick={onClose}>
           <Icon name="close" />
         </button>

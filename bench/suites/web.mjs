@@ -1,0 +1,116 @@
+import { once } from "node:events";
+import fs from "node:fs";
+import { moveBoardItem } from "../../dist/index.js";
+import { median, megabytes } from "../support/bench.mjs";
+import { executablePath, launchChromium } from "../support/chromium.mjs";
+
+const STARTS = 5;
+const VIEWS = {
+  "the board": "board",
+  "a search": "board?q=cache+no-such-word",
+  "an item": "items/1",
+  "an inbox": "inboxes/reviewer",
+};
+
+/** The page's requests, how soon it is usable and shows a change, and what the server costs. */
+export default async function web(bench) {
+  const browser = executablePath && (await launchChromium());
+  if (!browser) console.log("There is no chromium on PATH, so the page itself is left out.");
+  try {
+    for (const size of bench.sizes) {
+      const cwd = bench.board(size);
+      if (browser) await untilUsable(bench, browser, cwd, size);
+      await withServer(bench, cwd, async (server) => {
+        await requests(bench, server, size);
+        if (browser) await withPage(browser, (page) => untilOnScreen(bench, page, server, size));
+        if (process.platform !== "linux") return;
+        const peakMb = megabytes(fs.readFileSync(`/proc/${server.pid}/status`, "utf8"), "VmHWM");
+        bench.report({ name: "the server, after all of these", size, peakMb, target: "150 MB", missed: peakMb > 150 });
+      });
+    }
+  } finally {
+    await browser?.close();
+  }
+}
+
+async function requests(bench, { url }, size) {
+  const { origin, hash } = new URL(url);
+  const headers = { Authorization: `Bearer ${hash.replace("#key=", "")}` };
+  const time = async (address, init) => {
+    const started = performance.now();
+    const response = await fetch(`${origin}/api/${address}`, { headers, ...init });
+    const text = await response.text();
+    if (!response.ok) throw new Error(`${address}: ${text}`);
+    return { ms: performance.now() - started, bytes: text.length };
+  };
+  for (const [name, address] of Object.entries(VIEWS))
+    await bench.inTurns({ name: `GET ${name}`, size }, () => time(address));
+  const comment = { method: "POST", body: JSON.stringify({ id: 1, text: "Noted" }) };
+  await bench.inTurns({ name: "POST a comment", size }, () => time("comment", comment));
+}
+
+async function untilUsable(bench, browser, cwd, size) {
+  const times = [];
+  for (let round = 0; round < STARTS; round++) {
+    await withPage(browser, (page) => {
+      const started = Date.now();
+      return withServer(bench, cwd, async ({ url }) => {
+        await page.goto(url, { waitUntil: "commit" });
+        times.push((await page.evaluate(whenPainted, ".card")) - started);
+      });
+    });
+  }
+  const ms = median(times);
+  bench.report({ name: "serve starts → the page is usable", size, ms, target: "1000 ms", missed: ms > 1000 });
+}
+
+/** The change is made by this process, so that the time holds no start of Node. It does hold the commit. */
+async function untilOnScreen(bench, page, { url, cwd, pid }, size) {
+  const { id } = bench.json(cwd, ["add", "Moved to and fro"]).item;
+  await page.goto(url);
+  await page.evaluate(whenPainted, ".card");
+  const [times, reads] = [[], []];
+  for (let round = 0; round < bench.rounds; round++) {
+    const [state, column] = round % 2 ? ["todo", "To do"] : ["blocked", "Blocked"];
+    const painted = page.evaluate(whenPainted, `[aria-label="${column}"] [href="/items/${id}"]`);
+    await page.waitForTimeout(150);
+    const [started, before] = [Date.now(), readCalls(pid)];
+    moveBoardItem(id, state, {}, cwd);
+    times.push((await painted) - started);
+    reads.push(readCalls(pid) - before);
+  }
+  const ms = median(times);
+  const figure = median(reads) ? `${median(reads)} read calls` : undefined;
+  bench.report({ name: "a move starts → it is on screen", size, ms, figure, target: "100 ms", missed: ms > 100 });
+}
+
+/** Runs in the page. Resolves to the time after the first frame that holds the element. */
+function whenPainted(selector) {
+  return new Promise((resolve) => {
+    const look = () =>
+      document.querySelector(selector) ? setTimeout(() => resolve(Date.now())) : requestAnimationFrame(look);
+    requestAnimationFrame(look);
+  });
+}
+
+/** Counted by the kernel, on Linux. Reading the whole board again would take two for each file. */
+function readCalls(pid) {
+  const file = `/proc/${pid}/io`;
+  return fs.existsSync(file) ? Number(fs.readFileSync(file, "utf8").match(/syscr: (\d+)/)[1]) : 0;
+}
+
+async function withServer(bench, cwd, use) {
+  const { child, exited } = bench.start(cwd, ["serve", "--port", "0", "--json"], ["ignore", "pipe", "inherit"]);
+  try {
+    const { url } = JSON.parse((await once(child.stdout, "data"))[0]);
+    await use({ url, cwd, pid: child.pid });
+  } finally {
+    child.kill();
+    await exited;
+  }
+}
+
+async function withPage(browser, use) {
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  await use(page).finally(() => page.close());
+}

@@ -1,0 +1,15 @@
+import fs from "node:fs";
+import path from "node:path";
+import { chromium } from "playwright-core";
+
+const NAMES = ["chromium", "chromium-browser", "google-chrome"];
+const OFFLINE = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
+
+/** The browser on PATH, if there is one. Playwright's own download is never used. */
+export const executablePath = NAMES.flatMap((name) =>
+  (process.env.PATH ?? "").split(path.delimiter).map((folder) => path.join(folder, name)),
+).find((file) => fs.existsSync(file));
+
+export function launchChromium() {
+  return chromium.launch({ executablePath, args: ["--disable-gpu", ...OFFLINE] });
+}

@@ -1,0 +1,176 @@
+import { expect, it } from "vitest";
+import { addBoardItem, listBoardMessages, moveBoardItem, readBoardItem, sendBoardMessage } from "../../src";
+import { BOARD, projectWithBoard, repositoryWithBoard } from "../support/project";
+import { describeInBrowser, openPage, shows } from "./support/browser";
+import { eventually } from "./support/server";
+
+function withItem(states = [], project = projectWithBoard()) {
+  addBoardItem({ title: "Paginate", assignee: "claude", reviewer: "reviewer" }, project.path);
+  for (const state of states) moveBoardItem(1, state, {}, project.path);
+  const item = () => readBoardItem(1, project.path);
+  const becomes = (expected: object) => eventually(() => expect(item()).toMatchObject(expected));
+  return { project, item, becomes };
+}
+
+describeInBrowser("acting on the page", () => {
+  it("says how to begin on an empty board, adds an item, and shows why a bad one is refused", async () => {
+    const project = projectWithBoard();
+    const { page, region, dialog, press } = await openPage(project);
+    await shows(page.getByRole("main"), "board setup");
+    await page.getByRole("button", { name: "Add the first item" }).click();
+    await page.getByLabel("Title").fill("Fix the login");
+    await page.getByLabel("Assignee").fill("Not A Name");
+    await press("Add item");
+    await shows(dialog().getByRole("alert"), "Invalid assignee");
+    await page.getByLabel("Assignee").fill("claude");
+    await press("Add item");
+    await shows(region("To do"), "Fix the login");
+    expect(readBoardItem(1, project.path)).toMatchObject({ assignee: "claude", history: [{ by: "human" }] });
+  });
+
+  it("moves the file on a drag, and only into a legal column", async () => {
+    const { project, item, becomes } = withItem();
+    const { page, region } = await openPage(project);
+    await page.locator(".card").hover();
+    await page.mouse.down();
+    for (const name of ["Changes requested", "Approved"]) await region(name).hover();
+    await shows(region("Approved"), "No move from To do");
+    await page.mouse.up();
+    await page.locator(".card").dragTo(region("In progress"));
+    await becomes({ state: "in-progress" });
+    expect(item().history).toMatchObject([{ to: "todo" }, { to: "in-progress", by: "human" }]);
+    expect(await page.getByRole("dialog").count()).toBe(0);
+  });
+
+  it("moves a card by keyboard alone, keeps the focus on it, and asks before overriding a role", async () => {
+    const { project, item, becomes } = withItem();
+    addBoardItem({ title: "Another" }, project.path);
+    const { page, region, dialog } = await openPage(project);
+    const keys = async (...names: string[]) => {
+      for (const name of names) await page.keyboard.press(name);
+    };
+    const moveOn = async () => {
+      await keys("m");
+      await shows(dialog(), "Move #1");
+      await keys("Enter");
+    };
+    await page.getByRole("link", { name: "Another" }).focus();
+    await keys("ArrowUp");
+    await moveOn();
+    await region("In progress").locator("a:focus").waitFor();
+    await moveOn();
+    await shows(dialog(), "Only claude, the assignee");
+    await keys("Escape");
+    await region("In progress").locator("a:focus").waitFor();
+    expect(item().state).toBe("in-progress");
+    await moveOn();
+    await shows(dialog(), "Override this rule?");
+    await keys("Tab", "Enter");
+    await becomes({ state: "ready-for-review" });
+    expect(item().history.at(-1)).toMatchObject({ by: "human", forced: true });
+  });
+
+  it("shows the reason when an agent has moved the item first", async () => {
+    const { project } = withItem();
+    const { page, dialog, press } = await openPage(project);
+    await page.getByRole("button", { name: "Move #1" }).click();
+    project.run(["take", "1", "--by", "claude"]);
+    await press("In progress");
+    await shows(dialog(), "already in-progress (moved there by claude)");
+  });
+
+  it("wakes a waiting watch with an answer, and links the answer to its ask", async () => {
+    const { project } = withItem();
+    const ask = { from: "claude", to: "human", item: 1, ask: true };
+    sendBoardMessage({ ...ask, subject: "Cursor or offset?", body: "The table is **large**." }, project.path);
+    const watch = project.jsonLater(["watch", "claude"]);
+    const { page, region, dialog, press } = await openPage(project);
+    await eventually(async () => expect(await page.title()).toBe("(1) project · board"));
+    await region("Needs you").getByRole("button", { name: "Answer" }).click();
+    await shows(dialog(), "The table is large.");
+    await page.getByLabel("Your answer").fill("A cursor");
+    await press("Send");
+    expect((await watch).messages).toMatchObject([{ from: "human", subject: "A cursor", re: [1], item: 1 }]);
+    await shows(region("Needs you"), "Nothing needs you");
+    await page.getByRole("link", { name: "Paginate" }).click();
+    await page.getByRole("link", { name: "Answers: Cursor or offset?" }).click();
+    await shows(page.locator(":focus"), "The table is large.");
+  });
+
+  it("sends a verdict for the commit on screen, and never for one that came later", async () => {
+    const { project, item, becomes } = withItem(["in-progress"], repositoryWithBoard());
+    moveBoardItem(1, "ready-for-review", { commit: "HEAD" }, project.path);
+    const { page, region, dialog, press } = await openPage(project);
+    await page.locator(".card").dragTo(region("Approved"));
+    await shows(dialog(), "Note to claude");
+    const commit = project.commitAll();
+    sendBoardMessage({ from: "claude", to: "reviewer", subject: "One more", item: 1, commit }, project.path);
+    await press("Approve");
+    await shows(dialog().getByRole("alert"), `under review for item 1 is ${commit}`);
+    await press("Discard");
+    await page.getByRole("link", { name: "Paginate", exact: true }).click();
+    await shows(dialog().locator("dl"), commit.slice(0, 7));
+    await press("Request changes");
+    await page.getByLabel("What must change").fill("Cap the limit\nand test it");
+    await press("Request changes");
+    await press("Override");
+    await becomes({ state: "changes-requested" });
+    expect(item().history.at(-1)).toMatchObject({ commit, forced: true });
+    expect(listBoardMessages("claude", {}, project.path)).toMatchObject([
+      { verdict: "changes-requested", body: "Cap the limit\nand test it" },
+    ]);
+  });
+
+  it("opens an item at its own URL, and edits it without undoing an agent's edit", async () => {
+    const { project, becomes } = withItem();
+    const { page, press, dialog } = await openPage(project, "/items/1");
+    await press("Edit");
+    await page.getByLabel("Title").fill("Paginate orders");
+    project.run(["edit", "1", "--reviewer", "codex"]);
+    await press("Save");
+    await becomes({ title: "Paginate orders", reviewer: "codex" });
+    await press("Message");
+    await page.getByLabel("Subject").fill("Is it hard?");
+    await page.getByLabel("Expect a reply").check();
+    await press("Send");
+    await shows(dialog().getByRole("article"), "open ask");
+    expect(listBoardMessages("claude", {}, project.path)).toMatchObject([{ from: "human", item: 1, ask: true }]);
+    await press("Close");
+    await page.goBack();
+    await shows(dialog(), "Paginate orders");
+  });
+
+  it("shows inboxes and conversations and marks nothing read, until the person marks their own", async () => {
+    const project = projectWithBoard();
+    for (const to of ["codex", "human"]) sendBoardMessage({ from: "claude", to, subject: `Hi ${to}` }, project.path);
+    const before = project.tree();
+    const { page } = await openPage(project, "/inboxes/codex");
+    const main = page.getByRole("main");
+    await shows(main, "Hi codex");
+    await page.getByRole("link", { name: "Conversations" }).click();
+    await shows(main, "Hi human");
+    await page.getByRole("link", { name: "Inboxes" }).click();
+    await shows(main, "Your inbox");
+    expect(project.tree()).toEqual(before);
+    await page.getByRole("button", { name: "Mark all read" }).click();
+    await eventually(() => expect(project.read(`${BOARD}/cursors/human`)).toBe("1\n"));
+    expect(project.exists(`${BOARD}/cursors/codex`)).toBe(false);
+  });
+
+  it("searches and filters, keeps both and the theme over a reload, and shows more of a long column", async () => {
+    const { project } = withItem();
+    for (let count = 0; count < 25; count++) addBoardItem({ title: "Chore", assignee: "codex" }, project.path);
+    const { page } = await openPage(project);
+    const main = page.getByRole("main");
+    await page.getByRole("button", { name: "1 more" }).click();
+    await shows(main, "#26");
+    await page.keyboard.press("/");
+    await page.keyboard.type("pagin");
+    await shows(main, "Showing 1 of 26 items");
+    await page.getByLabel("Filter by agent").selectOption("codex");
+    await page.getByRole("button", { name: "Switch between light and dark" }).click();
+    await page.reload();
+    await shows(main, "Showing 0 of 26 items");
+    expect(await page.evaluate("getComputedStyle(document.body).colorScheme")).toBe("dark");
+  });
+});

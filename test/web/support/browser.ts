@@ -1,0 +1,55 @@
+import axe from "axe-core";
+import type { Browser, BrowserContextOptions, Page } from "playwright-core";
+import { afterAll, beforeAll, describe, expect, onTestFinished } from "vitest";
+import { executablePath, launchChromium } from "../../../bench/support/chromium.mjs";
+import type { Project } from "../../support/project";
+import { eventually, serve } from "./server";
+
+let browser: Browser;
+
+/** A suite that needs Chromium. Without one it is skipped, except in CI. */
+export function describeInBrowser(name: string, tests: () => void) {
+  const notice = `There is no chromium on PATH, so the tests of "${name}" cannot run.`;
+  if (!executablePath && process.env.CI) throw new Error(notice);
+  if (!executablePath) process.stderr.write(`${notice} They are skipped.\n`);
+  describe.skipIf(!executablePath)(name, () => {
+    beforeAll(async () => {
+      browser = await launchChromium();
+    });
+    afterAll(() => browser.close());
+    tests();
+  });
+}
+
+/** A tab in a new profile. An uncaught error in it fails the test. */
+export async function newTab(options: BrowserContextOptions = {}) {
+  const context = await browser.newContext({ viewport: { width: 1400, height: 900 }, ...options });
+  const errors: Error[] = [];
+  context.on("weberror", (error) => errors.push(error.error()));
+  onTestFinished(async () => {
+    await context.close();
+    expect(errors).toEqual([]);
+  });
+  return context.newPage();
+}
+
+/** Serves a project and opens its page, as a person does from the printed URL. */
+export async function openPage(project: Project, address = "/", options?: BrowserContextOptions) {
+  const [server, page] = await Promise.all([serve(project), newTab(options)]);
+  await page.goto(server.url.replace("/#", `${address}#`));
+  await page.locator("header").waitFor();
+  const region = (name: string) => page.getByRole("region", { name, exact: true });
+  const dialog = () => page.locator("dialog[open]").last();
+  const press = (name: string) => dialog().getByRole("button", { name, exact: true }).click();
+  return { server, page, region, dialog, press };
+}
+
+export function shows(locator: { innerText(): Promise<string> }, text: string) {
+  return eventually(async () => expect(await locator.innerText()).toContain(text));
+}
+
+export async function violationsOn(page: Page) {
+  if (await page.evaluate("typeof axe === 'undefined'")) await page.evaluate(axe.source);
+  const { violations } = await page.evaluate<axe.AxeResults>("axe.run({ resultTypes: ['violations'] })");
+  return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+}

@@ -1,0 +1,65 @@
+import { describe, expect, it } from "vitest";
+import { addBoardItem, commentOnBoardItem, moveBoardItem, sendBoardMessage } from "../../src";
+import { projectWithBoard } from "../support/project";
+import { serve } from "./support/server";
+
+const idsOf = ({ columns }) => columns.flatMap(({ shown }) => shown.map(({ id }) => id));
+
+describe("the page's views", () => {
+  it("parts what needs the person from who waits on whom and what may be stale", async () => {
+    const project = projectWithBoard();
+    const now = () => new Date(Date.now() - 3 * 3_600_000);
+    for (const reviewer of ["human", "reviewer", null, "reviewer"]) {
+      const { id } = addBoardItem({ title: "Work", assignee: "claude", reviewer, now }, project.path);
+      moveBoardItem(id, "in-progress", { now }, project.path);
+      if (id < 4) moveBoardItem(id, "ready-for-review", {}, project.path);
+    }
+    sendBoardMessage({ from: "codex", to: "human", subject: "Which?", ask: true }, project.path);
+    const { needs, waiting, stale } = await (await serve(project)).view("board?q=nothing");
+    expect(needs.shown).toMatchObject([{ ask: { subject: "Which?" } }, { card: { id: 1 } }, { card: { id: 3 } }]);
+    expect(waiting.shown).toMatchObject([{ from: "claude", on: "reviewer", item: 2 }]);
+    expect(stale.shown).toMatchObject([{ item: 4, agent: "claude" }]);
+  });
+
+  it("searches titles, descriptions, comments, subjects and ids, and cuts long columns", async () => {
+    const project = projectWithBoard();
+    addBoardItem({ title: "Café menu (v2)", assignee: "claude" }, project.path);
+    addBoardItem({ title: "Orders", body: "Use a cursor", reviewer: "claude" }, project.path);
+    addBoardItem({ title: "Follow up on 2" }, project.path);
+    commentOnBoardItem(3, "No cursor here", {}, project.path);
+    sendBoardMessage({ from: "codex", to: "claude", subject: "Prices", item: 1 }, project.path);
+    const server = await serve(project);
+    const found = async (query: object) => idsOf(await server.view(`board?${new URLSearchParams(query)}`));
+    expect(await found({ q: "CAFÉ (v2" })).toEqual([1]);
+    expect(await found({ q: "cursor" })).toEqual([2, 3]);
+    expect(await found({ q: "prices menu" })).toEqual([1]);
+    expect(await found({ q: "#2" })).toEqual([2]);
+    expect(await found({ q: ".*" })).toEqual([]);
+    expect(await found({ q: "cursor", agent: "claude" })).toEqual([2]);
+    expect((await server.view("board?limit=2")).columns[0]).toMatchObject({ total: 3, shown: [{ id: 1 }, { id: 2 }] });
+  });
+
+  it("groups messages that have no item into threads, the latest first", async () => {
+    const project = projectWithBoard();
+    addBoardItem({ title: "Work" }, project.path);
+    const send = (from, to, subject, more = {}) => sendBoardMessage({ from, to, subject, ...more }, project.path);
+    send("claude", "codex", "Question", { ask: true });
+    send("claude", "codex", "Aside");
+    send("claude", "codex", "About the item", { item: 1 });
+    send("codex", "claude", "Answer", { re: [1] });
+    const { threads } = await (await serve(project)).view("conversations");
+    expect(threads).toMatchObject([
+      [{ subject: "Question", open: false }, { refersTo: [{ key: "codex/1", subject: "Question" }] }],
+      [{ subject: "Aside" }],
+    ]);
+  });
+
+  it("keeps an old open ask in sight in a long inbox", async () => {
+    const project = projectWithBoard();
+    for (let number = 1; number <= 5; number++) {
+      sendBoardMessage({ from: "claude", to: "codex", subject: "Mail", ask: number === 1 }, project.path);
+    }
+    const { letters } = await (await serve(project)).view("inboxes/codex?limit=2");
+    expect(letters).toMatchObject({ total: 5, shown: [{ number: 5 }, { number: 4 }, { number: 1, open: true }] });
+  });
+});
