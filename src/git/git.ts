@@ -16,12 +16,18 @@ export function tryGit(cwd: string, args: string[], variables?: Record<string, s
   const { spawnSync } = process.getBuiltinModule("node:child_process");
   const { status, stdout, stderr, error } = spawnSync("git", [...NO_PROJECT_CODE, ...args], {
     cwd,
-    env: variables && { ...process.env, ...variables },
+    env: { ...environmentOfAnyCheckout(), ...variables },
     stdio: ["ignore", "pipe", "pipe"],
     maxBuffer: 256 * 1024 * 1024,
   });
   const bytes = stdout ?? Buffer.alloc(0);
   return { ok: status === 0, bytes, stdout: bytes.toString(), stderr: stderr?.toString() || (error?.message ?? "") };
+}
+
+/** Without what git sets for its hooks, which would turn a command in one checkout upon another. */
+export function environmentOfAnyCheckout(): NodeJS.ProcessEnv {
+  const { GIT_DIR, GIT_WORK_TREE, GIT_INDEX_FILE, GIT_COMMON_DIR, GIT_PREFIX, ...others } = process.env;
+  return others;
 }
 
 /** The output of a git command that has no reason to fail. */

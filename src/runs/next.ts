@@ -80,7 +80,9 @@ export async function waitForRun(board: Board, input: RunWaitInput = {}, options
   });
   const next = describe(board, standing ?? catchUp(board, id));
   if (next.status !== "running_gate" || input.signal?.aborted) return next;
-  const message = `The gate ${next.step.id} of item ${id} has not ended after ${timeoutMs / 1000} s. Run \`board run wait ${id}\` again.`;
+  const { running } = next.context;
+  const doing = running ? ` It has run ${running.name} since ${running.startedAt} (log: ${running.log}).` : "";
+  const message = `The gate ${next.step.id} of item ${id} has not ended after ${timeoutMs / 1000} s.${doing} Run \`board run wait ${id}\` again.`;
   throw new WarlockError(ErrorCode.timedOut, message, { timedOut: true, next });
 }
 

@@ -45,7 +45,9 @@ const TEST_COMMANDS: [file: string, sign: RegExp, command: string][] = [
 
 /** Writes a starting config, and never replaces one. */
 export function initRuns(board: Board): RunInitResult {
-  const { main } = checkoutOf(board);
+  const checkout = checkoutOf(board);
+  // A bare repository has no main checkout.
+  const main = checkout.main === checkout.commonDirectory ? checkout.top : checkout.main;
   const file = path.join(main, CONFIG_FILE);
   const baseBranch = defaultBranch(main);
   const commit = `commit it to ${baseBranch ?? "main"}. Then run \`board run start <id> --worktree\`.`;

@@ -1,3 +1,4 @@
+import { itemId, parseInput } from "../core/fields";
 import type { Board } from "../store/board";
 import { findItem } from "../store/item-files";
 import { tailOf } from "../store/log-tail";
@@ -28,7 +29,7 @@ export interface RunView extends Run {
 /** An item's latest run, live or ended. */
 export function readRun(board: Board, id: number): RunView | undefined {
   const snapshot = readBoard(board);
-  const run = findRun(snapshot, id);
+  const run = findRun(snapshot, parseInput(itemId(), id));
   return run && viewOf(snapshot, run);
 }
 

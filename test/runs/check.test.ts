@@ -142,3 +142,13 @@ test("a check that hangs is ended with its children, even if it then exits 0", a
   const { shell, child } = await held.began();
   await untilEnded(shell, child);
 });
+
+test("a hand-in from inside a git hook does not turn triage upon the task's checkout", async () => {
+  const task = await started("do");
+  const output = JSON.stringify(task.commit({ bug: "" }));
+  const folder = task.tree.git("rev-parse", "--absolute-git-dir");
+  const inHook = { env: { GIT_DIR: folder, GIT_INDEX_FILE: `${folder}/index` } };
+  task.tree.json(["run", "done", "--output", output], inHook);
+  expect(task.tree.json(["run", "wait"], inHook).instructions).toContain("It passes on main.");
+  expect(task.tree.git("status", "--porcelain", "--branch")).toBe("## board/1");
+});

@@ -105,7 +105,7 @@ export const AGENT_ACTIONS: Action[] = [
   {
     name: "run ask",
     summary: "Ask the person; the run waits for the answer",
-    arguments: "<id-and-question...>",
+    arguments: "[id] [question...]",
     flags: BY,
     examples: ['run ask 1 "Is the v1 API still in use?"'],
     run(call) {

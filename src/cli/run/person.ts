@@ -17,16 +17,11 @@ export const PERSON_ACTIONS: Action[] = [
       );
     return approveRun(call.board, { id: call.id() });
   }),
-  forPerson(
-    'reject 1 "Keep the old column"',
-    "<id-and-why...>",
-    "Send it back to the agent, with the reason",
-    (call) => {
-      const { id, text } = idAndText(call, "the reason");
-      return rejectRun(call.board, { id, why: text });
-    },
-  ),
-  forPerson('answer 1 "No, drop it"', "<id-and-answer...>", "Answer the agent's question", (call) => {
+  forPerson('reject 1 "Keep the old column"', "[id] [why...]", "Send it back to the agent, with the reason", (call) => {
+    const { id, text } = idAndText(call, "the reason");
+    return rejectRun(call.board, { id, why: text });
+  }),
+  forPerson('answer 1 "No, drop it"', "[id] [answer...]", "Answer the agent's question", (call) => {
     const { id, text } = idAndText(call, "the answer");
     return answerRun(call.board, { id, answer: text });
   }),

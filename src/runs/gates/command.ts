@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import { environmentOfAnyCheckout } from "../../git/git";
 import { bestEffort } from "../../store/disk";
 import type { LocalFile } from "../../store/local-files";
 import type { Run } from "../../store/run-format";
@@ -25,7 +26,7 @@ export interface Command {
 /** Runs one of the project's commands in its own process group. Resolves to how it failed, if it did. */
 export async function runCommand(run: Pick<Run, "item" | "repository">, command: Command): Promise<string | undefined> {
   const { spawn } = process.getBuiltinModule("node:child_process");
-  const { WARLOCK_AGENT: _agent, ...inherited } = process.env;
+  const { WARLOCK_AGENT: _agent, ...inherited } = environmentOfAnyCheckout();
   const { cwd, timeoutSec } = command;
   const ours = { WARLOCK_ITEM: String(run.item), WARLOCK_MAIN_CHECKOUT: run.repository, WARLOCK_WORKTREE: cwd };
   const options = { cwd, env: { ...inherited, ...ours }, windowsHide: true };
