@@ -55,6 +55,7 @@ export function inspectMessage(source: string): { message: ParsedBoardMessage; d
   let damage: string | undefined;
   if (hasConflictMarkers(end ? head : text)) damage = "holds git conflict markers";
   else if (hasHead && !end) damage = "is cut short in its head";
+  else if (text.startsWith("---\r")) damage = "ends its lines with CR alone, not LF or CRLF";
   else if (!hasHead && text.includes("\0")) damage = "holds NUL bytes, as UTF-16 without a byte-order mark does";
   const fields = parseHead(damage ? "" : head);
   const { body, verdict } = damage

@@ -90,6 +90,15 @@ test.each(["", "two\n", "<<<<<<< HEAD\n1\n=======\n2\n>>>>>>> other\n", "-1\n"])
   },
 );
 
+test("a message whose lines end in CR alone is delivered as text, with the cause", async () => {
+  const project = boardOfThree();
+  project.write(MESSAGE, project.read(MESSAGE).replaceAll("\n", "\r"));
+  expect(await library.watchBoard({ agent: "human", timeoutMs: 0 }, project.path)).toMatchObject({
+    messages: [{}, { body: naming("subject: Two") }, {}],
+    warnings: [naming(`${MESSAGE} ends its lines with CR`)],
+  });
+});
+
 test("a file in place of a folder is named, and not taken for an empty one", () => {
   const project = boardOfThree();
   project.remove(`${BOARD}/items`);

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import * as library from "../../src";
 import { failing, isCommit, killedAfterCommit, killedAt, pausedAt } from "../support/faults";
+import { followGuide } from "../support/guide";
 import { BOARD, emptyProject, type Project, projectWithBoard, repositoryWithBoard } from "../support/project";
 
 const ITEM = `${BOARD}/items/0001-orders.json`;
@@ -174,4 +175,8 @@ test("mail that is sent and read while doctor runs is no cursor past the end", (
   const meanwhile = () => library.writeBoardCursor("human", send(project).number, project.path);
   const isCursorRead = ({ name, path }) => name === "read" && path.endsWith("cursors/human");
   expect(pausedAt(isCursorRead, meanwhile, () => examine(project))).toEqual(HEALTHY);
+});
+
+test("the manual's repair works as written", () => {
+  expect(followGuide(emptyProject(), "docs/guarantees.md")).toMatch(/past the end\.\nFixed: .*\nThe board is healthy/);
 });
