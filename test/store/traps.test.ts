@@ -155,3 +155,33 @@ test.each([
   for (const spy of spies) spy.mockRestore();
   expect([synced.some((entry) => entry.isFile()), synced.some((entry) => entry.isDirectory())]).toEqual(expected);
 });
+
+describe("a command that reads one file before other commits and one after", () => {
+  const isReading = (file) => (operation) => operation.name === "read" && operation.path.includes(file);
+
+  test("gives no refusal that was never true", () => {
+    const { path } = projectWithBoard();
+    library.addBoardItem({ title: "First" }, path);
+    library.addBoardItem({ title: "Second", after: [1] }, path);
+    for (const state of ["in-progress", "ready-for-review", "approved"] as const)
+      library.moveBoardItem(1, state, {}, path);
+    const meanwhile = () => {
+      library.editBoardItem(2, { after: null }, path);
+      library.moveBoardItem(1, "in-progress", {}, path);
+    };
+    const start = () => library.moveBoardItem(2, "in-progress", {}, path);
+    expect(pausedAt(isReading("0001-first"), meanwhile, start).state).toBe("in-progress");
+  });
+
+  test("does not say that there is nothing to take when there always was", () => {
+    const project = projectWithBoard();
+    for (const title of ["First", "Second"]) add(project, title);
+    block(project);
+    const meanwhile = () => {
+      library.moveBoardItem(1, "todo", {}, project.path);
+      library.moveBoardItem(2, "blocked", {}, project.path);
+    };
+    const take = () => library.takeBoardItem({ by: "agent" }, project.path);
+    expect(pausedAt(isReading("0002-second"), meanwhile, take).id).toBe(1);
+  });
+});

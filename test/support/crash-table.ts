@@ -123,6 +123,15 @@ export class Trial {
     scene.reset();
     const commitAt = scene.trace(row.change).tried.findIndex(isCommit);
     scene.reset();
+    const [crashed, recovered] = [scene.trace(row.change, commitAt + 1).done, scene.trace(reader).done];
+    // The commit itself is not synced yet, so the power cut may undo it, but never only a part of it.
+    for (const index of [...recovered.keys()].filter((index) => recovered[index].name === "rename")) {
+      for (const tree of treesAfterPowerCut(scene.root, scene.start, [...crashed, ...recovered.slice(0, index + 1)])) {
+        scene.reset(tree);
+        this.expectAfterwards(undefined, `power cut in the recovery after ${labelOf(recovered, index)}`);
+      }
+    }
+    scene.reset();
     scene.trace(row.change, commitAt + 1);
     scene.start = scene.tree();
     this.eachFault(reader, (_outcome, label) => this.expectAfterwards(true, label));
