@@ -3,28 +3,37 @@ import vm from "node:vm";
 import { indexOfAction, indexOfFirstWord, isActionName } from "./catalog";
 
 /** What each bundle exports. It is given the arguments without the action, and resolves to the exit code. */
-export type Main = (argv: string[]) => Promise<number>;
+export type Main = (argv: string[], load: Load) => Promise<number>;
 
-const [name, argv] = route(process.argv.slice(2));
-const bundle = `${__dirname}/actions/${name}.js`;
-const source = fs.readFileSync(bundle).toString();
+/** Gives the exports of a bundle of `actions/`. Each `kind` of use gets a code cache of its own. */
+export type Load = <Exports>(name: string, kind: string) => Exports;
 
-// V8's code cache saves compiling the bundle. It is executable, so it lives beside the bundle, where only
+// V8's code cache saves compiling a bundle. It is executable, so it lives beside the bundle, where only
 // someone who could replace the code itself can write. Without it everything works, a little slower.
 const cacheFolder = `${__dirname}/cache`;
-const cacheFile = `${cacheFolder}/${name}-${kindOfCall(argv)}-${process.version}-${process.arch}-${fs.statSync(bundle).mtimeMs}`;
-const cachedData = attempt(() => fs.readFileSync(cacheFile));
-const script = new vm.Script(`(function(module,exports,require,__filename,__dirname){${source}\n})`, {
-  filename: bundle,
-  cachedData,
-});
+const uncached = new Map<string, vm.Script>();
 
-const loaded = { exports: {} as { main: Main } };
-script.runInThisContext()(loaded, loaded.exports, require, bundle, `${__dirname}/actions`);
-void loaded.exports.main(argv).then((exitCode) => {
-  if (exitCode === 0 && script.cachedDataRejected !== false) attempt(saveCache);
-  process.exit(exitCode);
-});
+const [name, argv] = route(process.argv.slice(2));
+void load<{ main: Main }>(name, kindOfCall(argv))
+  .main(argv, load)
+  .then((exitCode) => {
+    if (exitCode === 0) for (const [file, script] of uncached) attempt(() => saveCache(file, script));
+    process.exit(exitCode);
+  });
+
+function load<Exports>(name: string, kind: string): Exports {
+  const bundle = `${__dirname}/actions/${name}.js`;
+  const source = fs.readFileSync(bundle).toString();
+  const cacheFile = `${cacheFolder}/${name}-${kind}-${process.version}-${process.arch}-${fs.statSync(bundle).mtimeMs}`;
+  const script = new vm.Script(`(function(module,exports,require,__filename,__dirname){${source}\n})`, {
+    filename: bundle,
+    cachedData: attempt(() => fs.readFileSync(cacheFile)),
+  });
+  if (script.cachedDataRejected !== false) uncached.set(cacheFile, script);
+  const loaded = { exports: {} as Exports };
+  script.runInThisContext()(loaded, loaded.exports, require, bundle, `${__dirname}/actions`);
+  return loaded.exports;
+}
 
 function route(words: string[]): [bundle: string, argv: string[]] {
   const action = indexOfAction(words);
@@ -43,7 +52,7 @@ function kindOfCall(words: string[]): string {
   return `${count}${words.includes("--json") || words.includes("-j") ? "json" : "text"}`;
 }
 
-function saveCache(): void {
+function saveCache(cacheFile: string, script: vm.Script): void {
   fs.mkdirSync(cacheFolder, { recursive: true, mode: 0o755 });
   const partial = `${cacheFile}.${Math.random()}`;
   fs.writeFileSync(partial, script.createCachedData(), { flag: "wx", mode: 0o644, flush: true });

@@ -1,14 +1,13 @@
 import { successEnvelope } from "../core/envelope";
 import type { Action } from "./action";
 import type { Call } from "./call";
-import type { Main } from "./launch";
 import { STDOUT, writeAll } from "./output";
 import { parseCall } from "./parse";
 import { mentionsJson, printEnvelope, printHelp, printWarnings, reportFailure } from "./report";
 import { styleFor } from "./text/style";
 
 /** Makes an action runnable. This is the one place that catches errors and chooses the exit code. */
-export function mainOf(action: Action): Main {
+export function mainOf(action: Action): (argv: string[]) => Promise<number> {
   return async (argv) => {
     let call: Call | undefined;
     try {
