@@ -1,11 +1,9 @@
 import type { ToolAnnotations } from "@modelcontextprotocol/server";
 import * as z from "zod/mini";
-import { milliseconds } from "../core/fields";
 import type { Board } from "../store/board";
 
 /** Below the 60 s after which the SDK's client, and hosts built on it, give up on a call. */
 export const WAIT_MS = 45_000;
-export const timeoutMs = z.optional(milliseconds("timeoutMs"));
 
 export interface ToolCall {
   board: Board;
