@@ -16,6 +16,8 @@ export interface Host {
   };
   /** How an idle session starts a turn: by a background hook's exit code, or by a command. */
   wake?: "exit-code" | ((session: string, text: string) => [string, ...string[]]);
+  /** The variables that mark its agent's shell are known not to reach its own hooks. */
+  unmarkedHooks?: true;
   hooks: {
     file: string;
     /** Keys that the file needs beside `hooks`. */
@@ -73,6 +75,7 @@ export const HOSTS: Host[] = [
     events: EVENTS,
     shellTools: ["Bash"],
     editTools: ["apply_patch"],
+    unmarkedHooks: true,
     reply: REPLY,
     wake: (session, text) => ["codex", "queue", "--thread", session, "--message", text],
     hooks: { file: ".codex/hooks.json", timeoutUnitsPerSecond: 1, orCarryOn: " || exit 0" },
@@ -88,6 +91,7 @@ export const HOSTS: Host[] = [
     events: { start: "SessionStart", prompt: "BeforeAgent", tool: "BeforeTool", stop: "AfterAgent" },
     shellTools: ["run_shell_command"],
     editTools: ["write_file", "replace"],
+    unmarkedHooks: true,
     reply: { ...REPLY, deny: (reason) => ({ decision: "deny", reason }) },
     // Gemini takes a shell's exit 127 for a denial, and on Windows its shell is PowerShell.
     hooks: { file: ".gemini/settings.json", timeoutUnitsPerSecond: 1000, orCarryOn: "; exit 0" },

@@ -48,6 +48,11 @@ export function waiterOf(board: Board, agent: string): Memo<string> {
   return new Memo(board, `waiter-${agent}`, z.string());
 }
 
+/** The session that asked a run's question of that time. */
+export function questionOf(board: Board, item: number): Memo<{ at: string; session: string }> {
+  return new Memo(board, `question-${item}`, z.object({ at: z.string(), session: z.string() }));
+}
+
 /** Keeps the newest entries only: a lasting fault is met again at every tool call. */
 export function logHookError(board: Board, entry: string): void {
   const log = new LocalFile(board, "hook-errors.log");

@@ -193,13 +193,13 @@ describe("the user's files", () => {
 
   test("any text comes back whole after the block is added and removed", () => {
     const line = fc.constantFrom("", "text", " ", "# Head", "<!-- note -->");
-    const texts = fc.tuple(fc.array(line), fc.constantFrom("\n", "\r\n")).map(([lines, eol]) => lines.join(eol));
+    const texts = fc.tuple(fc.array(line), fc.constantFrom("\n", "\r\n", "\r")).map(([lines, eol]) => lines.join(eol));
     const isRestored = (text) => withBlock(withBlock(text, MARKDOWN, "a\nb"), MARKDOWN, undefined) === text;
     expect(fc.check(fc.property(texts, isRestored), { seed: 6, numRuns: 500 }).counterexample).toBeNull();
   });
 
   test("settings in any layout come back whole after our hooks are added and removed", () => {
-    const gap = fc.constantFrom("", " ", "\n", "\r\n\t", " // a, ]\n  ", "/* }, */");
+    const gap = fc.constantFrom("", " ", "\n", "\r\n\t", " // a, ]\n  ", "/* }, */", "//\r\t");
     const tokens = '{ "a" : 1.0 , "hooks" : { "Stop" : [ { "hooks" : [ 1 ] } ? ] ? } ? }'.split(" ");
     const layouts = fc
       .tuple(fc.array(gap, { minLength: tokens.length, maxLength: tokens.length }), fc.constantFrom("", ","))

@@ -43,7 +43,11 @@ test("work that comes between the stop and the waiter's start wakes the agent to
 test("no wake-up comes for work that the agent stopped with, or once it is busy again", async () => {
   const project = projectWithBoard();
   const hook = session(project, "reviewer");
-  const wakes = (id = "s1") => awaitNewDuty(openBoard({ cwd: project.path }), "reviewer", id, 10);
+  const wakes = (id = "s1") =>
+    awaitNewDuty(
+      { board: openBoard({ cwd: project.path }), agent: "reviewer", event: { session: id, cwd: project.path } },
+      10,
+    );
   send(project);
   hook("stop", "Shall I?");
   expect(await wakes()).toBe(false);

@@ -1,5 +1,5 @@
 import { messageOf, quoted } from "../../errors";
-import { type HookCall, runHook } from "../../hosts/hook/hook";
+import { type HookCall, type Policy, runHook } from "../../hosts/hook/hook";
 import { findHost, HOST_NAMES } from "../../hosts/hosts";
 import { decodeText, readUpTo } from "../../store/text";
 import type { Main } from "../launch";
@@ -26,13 +26,13 @@ Examples:
 `;
 
 /** Hosts take any other exit code for a verdict on the agent, so even bad usage exits 0. */
-export const main: Main = async (argv) => {
+export const main: Main = async (argv, load) => {
   try {
     if (argv.includes("--help") || argv.includes("-h")) {
       writeAll(STDOUT, HELP);
       return 0;
     }
-    const answer = await runHook(parse(argv));
+    const answer = await runHook(parse(argv), (use) => load<Policy>("hook-policy", use));
     if (!answer) return 0;
     if ("reply" in answer) writeAll(STDOUT, `${JSON.stringify(answer.reply)}\n`);
     else writeAll(STDERR, `${"wakeUp" in answer ? answer.wakeUp : `board hook: ${answer.unlogged}`}\n`);

@@ -1,12 +1,16 @@
 import { type Board, boardAt, readMarker } from "../../store/board";
+import { logHookError } from "../../store/hook-files";
 import type { Location } from "../../store/locate";
 import { hostedAgent } from "../agent";
 import { currentBatch } from "../batch";
 import type { Host } from "../hosts";
 import { type HookEvent, OUR_MARK } from "./event";
+import { objectionToTool } from "./guard";
 import type { HookAnswer, HookCall } from "./hook";
+import { actOnPrompt, noteQuestions } from "./prompt";
 import { briefing } from "./start";
 import { endRest, reasonToGoOn } from "./stop";
+import { noteSubagent } from "./subagent";
 import { wakeWhenNeeded } from "./waiter";
 
 /** One event, with all that the policy needs to answer it. */
@@ -34,12 +38,20 @@ export async function answer(call: HookCall, event: HookEvent, location: Locatio
   switch (event.moment) {
     case "start":
       return say("context", briefing(hook));
-    case "stop":
-      return say("keepGoing", reasonToGoOn(hook));
     case "prompt":
       endRest(hook);
-      return undefined;
-    default:
+      return say("context", actOnPrompt(hook));
+    case "tool":
+      return say("deny", objectionToTool(hook));
+    case "stop":
+      noteQuestions(hook);
+      return say("keepGoing", reasonToGoOn(hook));
+    case "subagent":
+      noteSubagent(hook);
       return undefined;
   }
+}
+
+export function logError(location: Location, entry: string): void {
+  logHookError(boardAt(location), entry);
 }

@@ -1,10 +1,13 @@
 import { readContents } from "../../core/contents";
+import { latestMove } from "../../core/history";
 import { type InboxItem, type InboxView, inboxViewOf } from "../../core/inbox";
 import { HUMAN } from "../../core/states";
-import type { Board } from "../../store/board";
+import { type RunView, readLiveRuns } from "../../runs/view";
 import type { BoardItem } from "../../store/item-format";
 import { readBoard } from "../../store/snapshot";
 import { currentBatch } from "../batch";
+import type { Hook } from "./answer";
+import { ownRuns } from "./own-runs";
 
 /** Something that the board expects of an agent now. */
 export interface Duty {
@@ -19,63 +22,76 @@ export interface Duty {
   text: string;
 }
 
-export interface Standing {
+export interface Agenda {
   inbox: InboxView;
+  runs: RunView[];
   duties: Duty[];
   /** When the agent last put something to a person who has not answered yet. */
   awaitsPersonSince: string | undefined;
 }
 
-const DUTIES_NAMED = 5;
+const LINES_SHOWN = 5;
 
-export function standingOf(board: Board, agent: string): Standing {
+export function agendaOf(hook: Hook): Agenda {
+  const { board, agent } = hook;
   const contents = readContents(readBoard(board));
   const inbox = inboxViewOf(contents, agent);
-  const batch = currentBatch();
-  const unread = inbox.unread.filter(({ number }) => batch?.agent !== agent || number > batch.highest);
-  const itemOf = ({ id }: InboxItem): BoardItem => contents.items.find((item) => item.id === id) as BoardItem;
-  const duties: Duty[] = [];
-  const newest = unread.at(-1);
-  if (newest) {
-    const text = `${unread.length} unread message${unread.length === 1 ? "" : "s"}: board watch ${agent} --timeout 0`;
-    duties.push({ key: `mail ${newest.number}`, at: newest.at, text });
-  }
-  for (const { number, at } of inbox.awaiting) {
-    const text = `Message ${number} awaits your reply (--re ${number}). To read it again: board log --thread ${agent}/${number}`;
-    duties.push({ key: `ask ${number}`, at, text });
-  }
-  for (const entry of inbox.items) {
-    const text = itemDuty(entry);
-    if (!text) continue;
-    const { at = "" } = itemOf(entry).history.findLast(({ from, to }) => from !== to) ?? {};
-    const { id, state, run } = entry;
-    duties.push({
-      key: [id, state, at, run?.step, run?.status].join(" "),
-      at: run ? itemOf(entry).updatedAt : at,
-      text,
-    });
-  }
+  const live = readLiveRuns(board);
+  const runs = ownRuns(hook, live);
+  // A reviewer may sit in a run's worktree, and must not be told to do its steps.
+  const driven = runs.filter(({ assignee, reviewer }) => (assignee ? assignee === agent : reviewer !== agent));
+  const itemOf = (id: number): BoardItem | undefined => contents.items.find((item) => item.id === id);
+  const isJudgedByProgram = (id: number): boolean => live.some((run) => run.item === id && run.worker !== "unneeded");
+  const duties = [
+    ...mailDuties(inbox, agent),
+    ...inbox.items.flatMap((entry) => (isJudgedByProgram(entry.id) ? [] : itemDuty(entry, itemOf(entry.id)))),
+    ...driven.flatMap((run) => runDuty(run, itemOf(run.item))),
+  ];
   const putToPerson = [
     ...inbox.waitingOn.filter(({ to }) => to === HUMAN).map(({ at }) => at),
-    ...(inbox.runs ?? [])
-      .filter(({ run }) => run?.status === "waiting" || run?.status === "blocked")
-      .map((entry) => itemOf(entry).updatedAt),
+    ...driven.filter(({ pause }) => pause).map(({ updatedAt }) => updatedAt),
   ];
-  return { inbox, duties, awaitsPersonSince: putToPerson.sort().at(-1) };
+  return { inbox, runs, duties, awaitsPersonSince: putToPerson.sort().at(-1) };
 }
 
-export function dutyLines(duties: Duty[], agent: string): string[] {
-  const more = duties.length - DUTIES_NAMED;
-  const lines = duties.slice(0, DUTIES_NAMED).map(({ text }) => text);
-  return [...lines, ...(more > 0 ? [`${more} more: board inbox ${agent}`] : [])].map((line) => `- ${line}`);
+export function listed(lines: string[], agent: string): string[] {
+  const more = lines.length - LINES_SHOWN;
+  const shown = [...lines.slice(0, LINES_SHOWN), ...(more > 0 ? [`${more} more: board inbox ${agent}`] : [])];
+  return shown.map((line) => `- ${line}`);
+}
+
+function mailDuties(inbox: InboxView, agent: string): Duty[] {
+  const batch = currentBatch();
+  const unread = inbox.unread.filter(({ number }) => batch?.agent !== agent || number > batch.highest);
+  const text = `${unread.length} unread message${unread.length === 1 ? "" : "s"}: board watch ${agent} --timeout 0`;
+  return [
+    ...unread.slice(-1).map(({ number, at }) => ({ key: `mail ${number}`, at, text })),
+    ...inbox.awaiting.map(({ number, at }) => ({
+      key: `ask ${number}`,
+      at,
+      text: `Message ${number} awaits your reply (--re ${number}). To read it again: board log --thread ${agent}/${number}`,
+    })),
+  ];
 }
 
 /** An item that is merely assigned or in progress is no duty: the agent may be talking it over with its user. */
-function itemDuty({ id, state, command, run }: InboxItem): string | undefined {
-  if (command.startsWith("board send"))
-    return `Item ${id} awaits your review. Read \`board log ${id}\`, then: ${command}`;
-  if (run) return `The run of item ${id} has an open step: ${command}`;
-  if (state === "changes-requested")
-    return `Changes were requested on item ${id}. Read \`board log ${id}\`, then: ${command}`;
-  return undefined;
+function itemDuty({ id, state, command, run }: InboxItem, item: BoardItem | undefined): Duty[] {
+  const at = (item && latestMove(item)?.at) ?? "";
+  const duty = (what: string): Duty[] => [
+    { key: `item ${id} ${state} ${at}`, at, text: `${what}. Read \`board log ${id}\`, then: ${command}` },
+  ];
+  if (state === "ready-for-review") return duty(`Item ${id} awaits your review`);
+  return state === "changes-requested" && !run ? duty(`Changes were requested on item ${id}`) : [];
+}
+
+/** A gate is the agent's to wait for, since a sandbox ends its worker otherwise. A review is not, until its verdict. */
+function runDuty(
+  { item: id, status, worker, pause, step, index, commit, updatedAt }: RunView,
+  item?: BoardItem,
+): Duty[] {
+  const isReviewOut = status === "running_gate" && worker === "unneeded" && item?.state === "ready-for-review";
+  if (pause || isReviewOut) return [];
+  const key = `run ${id} ${index} ${step.id} ${commit} ${item?.state}`;
+  const text = `The run of item ${id} is at its ${step.type} step: board run ${status === "agent" ? "next" : "wait"} ${id}`;
+  return [{ key, at: [updatedAt, item?.updatedAt ?? ""].sort().at(-1) ?? "", text }];
 }

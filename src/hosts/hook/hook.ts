@@ -2,11 +2,14 @@ import path from "node:path";
 import { messageOf } from "../../errors";
 import { foldersUpFrom } from "../../store/checkout";
 import { bestEffort, disk } from "../../store/disk";
+import { mayHaveLiveRun } from "../../store/live-runs";
 import { type Location, locateBoard } from "../../store/locate";
 import type { Host } from "../hosts";
 import { type HookEvent, parseEvent } from "./event";
 
-// This file runs before every tool call of every agent. Only when there may be something to say does it load the rest.
+// This file runs before every tool call of every agent. Only when there may be something to say does it load the policy.
+
+export type Policy = typeof import("./answer");
 
 export interface HookCall {
   host: Host;
@@ -22,15 +25,24 @@ export interface HookCall {
 export type HookAnswer = { reply: object } | { wakeUp: string } | { unlogged: string } | undefined;
 
 /** Never throws: whatever goes wrong here, the host carries on. */
-export async function runHook(call: HookCall): Promise<HookAnswer> {
+export async function runHook(call: HookCall, loadPolicy: (use: string) => Policy): Promise<HookAnswer> {
   let location: Location | undefined;
   try {
     const event = parseEvent(call.host, call.readEvent());
     location = event && findBoard(event, call.root);
     if (!event || !location) return undefined;
-    return await (await import("./answer")).answer(call, event, location);
+    const needsRun = event.moment === "tool" || event.moment === "subagent";
+    if (needsRun && !mayHaveLiveRun(location.project)) return undefined;
+    return await loadPolicy(event.moment).answer(call, event, location);
   } catch (error) {
-    return logged(`${call.host.name} as ${call.agent}: ${JSON.stringify(messageOf(error))}`, location, call.root);
+    const entry = `${call.host.name} as ${call.agent}: ${JSON.stringify(messageOf(error))}`;
+    try {
+      location ??= locateBoard({ root: call.root });
+      if (location.found) loadPolicy("error").logError(location, entry);
+      return undefined;
+    } catch {
+      return { unlogged: entry };
+    }
   }
 }
 
@@ -42,16 +54,4 @@ function findBoard({ cwd, files }: HookEvent, root: string | undefined): Locatio
     if (location.found) return location;
   }
   return undefined;
-}
-
-async function logged(entry: string, known: Location | undefined, root: string | undefined): Promise<HookAnswer> {
-  try {
-    const location = known ?? locateBoard({ root });
-    if (!location.found) return undefined;
-    const [{ boardAt }, { logHookError }] = [await import("../../store/board"), await import("../../store/hook-files")];
-    logHookError(boardAt(location), entry);
-    return undefined;
-  } catch {
-    return { unlogged: entry };
-  }
 }

@@ -5,17 +5,18 @@ import { simpleCommands } from "./shell";
 
 /** What a tool call is about to do, of the things that a run cares about. `cwd` is where it does it. */
 export type Intent = { cwd: string } & (
-  | { kind: "edit" | "shell-write"; file: string }
-  | { kind: "publish" | "person"; what: string }
-  | { kind: "merge"; sources: string[] }
+  | { kind: "edit" | "remove"; file: string }
+  | { kind: "publish" | "merge"; what: string; refs: string[] }
+  | { kind: "person"; what: string }
 );
 
 /** Words that may stand before the program: wrappers, their flags and numbers, keywords, and variables. */
 const PREFIX =
   /^(env|sudo|command|exec|time|timeout|nice|nohup|xargs|npx|pnpm|node|if|then|elif|else|while|until|do|[!{]|-.*|\d+\w?|\w+=.*)$/s;
-const CHANGES_EVERY_OPERAND = ["rm", "rmdir", "mv", "tee", "touch", "truncate", "unlink", "shred"];
-const CHANGES_LAST_OPERAND = ["cp", "ln", "install"];
-const PERSON_VERBS = ["approve", "reject", "retry", "reset"];
+const REMOVES = ["rm", "rmdir", "unlink", "mv"];
+const WRITES_EVERY_OPERAND = ["tee", "touch"];
+const WRITES_LAST_OPERAND = ["cp", "mv", "ln", "install", "truncate"];
+const PERSON_VERBS = ["approve", "reject", "retry", "reset", "answer"];
 const DEEPEST_SHELL = 5;
 
 export function intentsOf({ cwd, files, command }: HookEvent): Intent[] {
@@ -29,40 +30,46 @@ function* shellIntents(line: string, start: string, depth: number): Generator<In
     const first = words.findIndex((word) => !PREFIX.test(word));
     const [executable = "", ...args] = first < 0 ? [] : words.slice(first);
     const program = path.basename(executable).replace(/\.(exe|cmd|js)$/, "");
-    for (const file of [...redirects, ...filesChangedBy(program, args)])
-      if (!/^[$~]/.test(file)) yield { kind: "shell-write", file: path.resolve(cwd, file), cwd };
+    yield* changes("edit", [...redirects, ...filesWrittenBy(program, args)], cwd);
+    if (REMOVES.includes(program)) yield* changes("remove", operands(args), cwd);
     if (words.includes(`WARLOCK_AGENT=${HUMAN}`)) yield { kind: "person", what: `Acting as ${HUMAN}`, cwd };
-    if (program === "cd" || program === "pushd") cwd = path.resolve(cwd, operands(args)[0] ?? ".");
+    if (program === "cd" || program === "pushd") cwd = resolved(cwd, operands(args)[0] ?? "~") ?? path.sep;
     else if (program === "git") yield* gitIntents(args, cwd);
     else if (program === "gh" || program === "glab") yield* forgeIntents(program, args, cwd);
     else if (program === "board" || program === "warlock-board") yield* boardIntents(args, cwd);
-    else if (program === "apply_patch")
-      yield* patchedFiles(line).map((file): Intent => ({ kind: "edit", file: path.resolve(cwd, file), cwd }));
+    else if (program === "apply_patch") yield* changes("edit", patchedFiles(line), cwd);
     else if (/^((ba|da|z)?sh|eval)$/.test(program) && depth < DEEPEST_SHELL)
       yield* shellIntents(program === "eval" ? args.join(" ") : (operands(args)[0] ?? ""), cwd, depth + 1);
   }
 }
 
-function filesChangedBy(program: string, args: string[]): string[] {
-  if (CHANGES_EVERY_OPERAND.includes(program)) return operands(args);
-  if (CHANGES_LAST_OPERAND.includes(program)) return operands(args).slice(-1);
+function* changes(kind: "edit" | "remove", names: string[], cwd: string): Generator<Intent> {
+  for (const file of names.map((name) => resolved(cwd, name))) if (file) yield { kind, file, cwd };
+}
+
+/** Only the shell knows where a path leads that starts with a variable. */
+function resolved(cwd: string, name: string): string | undefined {
+  return /^([$~]|$)/.test(name) ? undefined : path.resolve(cwd, name);
+}
+
+function filesWrittenBy(program: string, args: string[]): string[] {
+  if (WRITES_EVERY_OPERAND.includes(program)) return operands(args);
   const editsInPlace = /^(sed|perl)$/.test(program) && args.some((arg) => /^(-[a-z]{0,3}i|--in-place)/.test(arg));
-  return editsInPlace ? operands(args).slice(1) : [];
+  return editsInPlace || WRITES_LAST_OPERAND.includes(program) ? operands(args).slice(-1) : [];
 }
 
 function* gitIntents(args: string[], start: string): Generator<Intent> {
   const [verb, ...rest] = operands(args, ["-C", "-c", "--git-dir", "--work-tree", "-m", "-F", "-s", "-X"]);
   const folder = args.indexOf("-C");
   const cwd = folder < 0 || folder > args.indexOf(verb ?? "") ? start : path.resolve(start, args[folder + 1] ?? ".");
-  if (verb === "push") yield { kind: "publish", what: "git push", cwd };
-  if (verb === "merge" && rest.length > 0) yield { kind: "merge", sources: rest, cwd };
-  if (verb === "rm" || verb === "mv")
-    yield* rest.map((file): Intent => ({ kind: "shell-write", file: path.resolve(cwd, file), cwd }));
+  if (verb === "push") yield { kind: "publish", what: "git push", refs: rest, cwd };
+  if (verb === "merge" && rest.length > 0) yield { kind: "merge", what: "git merge", refs: rest, cwd };
+  if (verb === "rm" || verb === "mv") yield* changes("remove", rest, cwd);
 }
 
 function* forgeIntents(program: string, args: string[], cwd: string): Generator<Intent> {
   const what = [program, ...operands(args, ["-R", "--repo"]).slice(0, 2)].join(" ");
-  if (/ (pr|mr) (create|new|merge)$/.test(what)) yield { kind: "publish", what, cwd };
+  if (/ (pr|mr) (create|new|merge)$/.test(what)) yield { kind: "publish", what, refs: args, cwd };
 }
 
 function* boardIntents(args: string[], cwd: string): Generator<Intent> {

@@ -1,6 +1,6 @@
 import { holdsOf, restOf } from "../../store/hook-files";
 import type { Hook } from "./answer";
-import { type Duty, dutyLines, standingOf } from "./duties";
+import { agendaOf, type Duty, listed } from "./duties";
 import { startWaiter } from "./waiter";
 
 const MOST_HOLDS_WITHOUT_PROGRESS = 3;
@@ -9,12 +9,18 @@ const MOST_HOLDS_WITHOUT_PROGRESS = 3;
 export function reasonToGoOn(hook: Hook): string | undefined {
   const { board, agent, event } = hook;
   if (event.interrupted) return undefined;
-  const { duties, awaitsPersonSince = "" } = standingOf(board, agent);
+  const { duties, awaitsPersonSince } = agendaOf(hook);
   // What came after the question still counts, or one forgotten ask would silence this hook for good.
-  const due = duties.filter(({ at }) => at > awaitsPersonSince || awaitsPersonSince === "");
+  const due = duties.filter(({ at }) => awaitsPersonSince === undefined || at > awaitsPersonSince);
   if (due.length > 0 && !event.awaitsSubagent && !asksQuestion(event.lastMessage) && countHold(hook, due)) {
     endRest(hook);
-    return [`The next move on the board is yours, ${agent}:`, ...dutyLines(due, agent)].join("\n");
+    return [
+      `The next move on the board is yours, ${agent}:`,
+      ...listed(
+        due.map(({ text }) => text),
+        agent,
+      ),
+    ].join("\n");
   }
   if (hook.isUnattended || !hook.host.wake) return undefined;
   restOf(board, agent).write({ session: event.session, duties: duties.map(({ key }) => key) });

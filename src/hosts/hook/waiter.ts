@@ -1,12 +1,11 @@
 import { ErrorCode, hasCode } from "../../errors";
-import type { Board } from "../../store/board";
 import { randomName } from "../../store/disk";
 import { restOf, waiterOf } from "../../store/hook-files";
 import { inboxOf } from "../../store/inbox-files";
 import { changeDetector, waitFor } from "../../store/wait";
 import { WAITER_SECONDS } from "../hosts";
 import type { Hook } from "./answer";
-import { standingOf } from "./duties";
+import { agendaOf } from "./duties";
 import { OUR_MARK } from "./event";
 
 const COMMAND_TIMEOUT_MS = 30_000;
@@ -18,7 +17,7 @@ export function startWaiter({ host, agent, board, event }: Hook): void {
   const { spawn } = process.getBuiltinModule("node:child_process");
   const flags = ["--as", agent, "--root", board.project, "--wake", "--session", event.session];
   spawn(process.execPath, [process.argv[1] as string, "hook", host.name, ...flags], {
-    cwd: board.project,
+    cwd: board.cwd,
     detached: true,
     stdio: "ignore",
     windowsHide: true,
@@ -26,13 +25,19 @@ export function startWaiter({ host, agent, board, event }: Hook): void {
 }
 
 /** Waits for work, then runs the host's wake-up command, or returns the text for a host that wakes by exit code. */
-export async function wakeWhenNeeded({ host, agent, board, event, isUnattended }: Hook): Promise<string | undefined> {
-  if (!host.wake || isUnattended || !(await awaitNewDuty(board, agent, event.session))) return undefined;
+export async function wakeWhenNeeded(hook: Hook): Promise<string | undefined> {
+  const { host, agent, board, event, isUnattended } = hook;
+  if (!host.wake || isUnattended || !(await awaitNewDuty(hook))) return undefined;
   const text = `${OUR_MARK} There is new work for ${agent} on the board. See: board inbox ${agent}`;
   if (host.wake === "exit-code") return text;
   const [command, ...args] = host.wake(event.session, text);
   const { execFileSync } = process.getBuiltinModule("node:child_process");
-  execFileSync(command, args, { stdio: ["ignore", "ignore", "pipe"], timeout: COMMAND_TIMEOUT_MS, windowsHide: true });
+  execFileSync(command, args, {
+    cwd: board.project,
+    stdio: ["ignore", "ignore", "pipe"],
+    timeout: COMMAND_TIMEOUT_MS,
+    windowsHide: true,
+  });
   return undefined;
 }
 
@@ -40,22 +45,18 @@ export async function wakeWhenNeeded({ host, agent, board, event, isUnattended }
  * True once the session rests and has a duty that it did not have when it stopped. The stop hook says which
  * those were, so nothing is lost between the two. The newest waiter of an agent ends the one before.
  */
-export async function awaitNewDuty(
-  board: Board,
-  agent: string,
-  session: string,
-  timeoutMs = WAITER_SECONDS * 1000,
-): Promise<boolean> {
+export async function awaitNewDuty(hook: Hook, timeoutMs = WAITER_SECONDS * 1000): Promise<boolean> {
+  const { board, agent, event } = hook;
   const [waiter, rest, token] = [waiterOf(board, agent), restOf(board, agent), randomName()];
   let hasChanged = (): boolean => true;
   let keys: string[] = [];
   const look = (): boolean | undefined => {
     if (waiter.read() !== token) return false;
     const resting = rest.read();
-    if (resting?.session !== session) return undefined;
+    if (resting?.session !== event.session) return undefined;
     if (hasChanged()) {
       hasChanged = changeDetector(board, inboxOf(agent).folder);
-      keys = standingOf(board, agent).duties.map(({ key }) => key);
+      keys = agendaOf(hook).duties.map(({ key }) => key);
     }
     if (keys.every((key) => resting.duties.includes(key))) return undefined;
     rest.remove();

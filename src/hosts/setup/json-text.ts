@@ -10,6 +10,8 @@ import {
 } from "jsonc-parser/lib/esm/main.js";
 import { LeftAlone, lineEndOf } from "./user-file";
 
+const LINE_END = /[\r\n]/;
+
 /**
  * A settings file, edited in place. jsonc-parser's own `modify` reformats the lines around an edit and
  * drops the comments beside what it removes, so the edits are made here, on its tree.
@@ -51,8 +53,8 @@ export class JsonText {
     const preceding = following === undefined && previous ? this.commaAfter(previous) : undefined;
     const start = this.text.slice(0, node.offset).trimEnd().length;
     // After a line comment, the line end must stay unless another follows.
-    const endsLine = /^,?[ \t]*\r?\n/.test(this.text.slice(endOf(node)));
-    const keepsLineEnd = !endsLine && this.text.slice(start, node.offset).includes("\n");
+    const endsLine = /^,?[ \t]*[\r\n]/.test(this.text.slice(endOf(node)));
+    const keepsLineEnd = !endsLine && LINE_END.test(this.text.slice(start, node.offset));
     if (following !== undefined) this.splice(following, following + 1, "");
     this.splice(keepsLineEnd ? node.offset : start, endOf(node), "");
     if (preceding !== undefined) this.splice(preceding, preceding + 1, "");
@@ -73,11 +75,17 @@ export class JsonText {
     const at = text.slice(0, close).trimEnd().length;
     const hasTrailingComma = last !== undefined && this.commaAfter(last) !== undefined;
     const comma = hasTrailingComma ? "," : "";
-    const closesOnOwnLine = text.slice(at, close).includes("\n");
+    const closesOnOwnLine = LINE_END.test(text.slice(at, close));
     if (last && !closesOnOwnLine) this.splice(at, at, ` ${label}${JSON.stringify(value)}${comma}`);
     else {
       const unit = text.match(/^[ \t]+(?=")/m)?.[0] ?? "  ";
-      const outer = lineEndOf(text) + (text.slice(text.lastIndexOf("\n", close) + 1).match(/^[ \t]*/)?.[0] ?? "");
+      const outer =
+        lineEndOf(text) +
+        (text
+          .slice(0, close)
+          .split(LINE_END)
+          .at(-1)
+          ?.match(/^[ \t]*/)?.[0] ?? "");
       const entry = `\n${label}${JSON.stringify(value, null, unit)}${comma}`.replaceAll("\n", outer + unit);
       this.splice(at, at, closesOnOwnLine ? entry : entry + outer);
     }

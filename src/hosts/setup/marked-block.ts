@@ -10,13 +10,13 @@ const LONG_MARKDOWN_BYTES = 24 * 1024;
 /** The text with our block holding `content`, or without the block. Adding and then removing gives the same bytes. */
 export function withBlock(text: string, markers: Markers, content: string | undefined): string {
   const found = findBlock(text, markers);
-  if (content === undefined) return found ? joined(text.slice(0, found.start), text.slice(found.end)) : text;
   const eol = lineEndOf(text);
+  if (content === undefined) return found ? joined(text.slice(0, found.start), text.slice(found.end), eol) : text;
   const block = [markers[0], ...content.split("\n"), markers[1]].join(eol);
   if (found) return text.slice(0, found.start) + block + text.slice(found.end);
   if (text === "") return block + eol;
   if (markers === MARKDOWN && Buffer.byteLength(text) > LONG_MARKDOWN_BYTES) return block + eol + eol + text;
-  return text.endsWith("\n") ? text + eol + block + eol : text + eol + eol + block;
+  return endsLine(text) ? text + eol + block + eol : text + eol + eol + block;
 }
 
 function findBlock(text: string, markers: Markers): { start: number; end: number } | undefined {
@@ -29,10 +29,16 @@ function findBlock(text: string, markers: Markers): { start: number; end: number
 }
 
 /** Drops the line ends that came with the block. */
-function joined(before: string, after: string): string {
-  if (before === "") return after.replace(/^(\r?\n){1,2}/, "");
-  if (after === "") return before.replace(/(\r?\n){1,2}$/, "");
-  const rest = after.replace(/^\r?\n/, "");
+function joined(before: string, after: string, eol: string): string {
+  if (before === "") return after.replace(new RegExp(`^(${eol}){1,2}`), "");
+  if (after === "") return before.replace(new RegExp(`(${eol}){1,2}$`), "");
+  const rest = after.replace(/^(\r\n?|\n)/, "");
   // Text that follows directly keeps the blank line, or two paragraphs would become one.
-  return (/^(\r?\n|$)/.test(rest) ? before.replace(/(?<=\n)\r?\n$/, "") : before) + rest;
+  const hasBlankLineToSpare =
+    /^([\r\n]|$)/.test(rest) && before.endsWith(eol) && endsLine(before.slice(0, -eol.length));
+  return (hasBlankLineToSpare ? before.slice(0, -eol.length) : before) + rest;
+}
+
+function endsLine(text: string): boolean {
+  return text.endsWith("\n") || text.endsWith("\r");
 }

@@ -7,12 +7,13 @@ import { bestEffort } from "../../store/disk";
 import { BOARD_DIRECTORY, type Location, locateBoard, type Whereabouts } from "../../store/locate";
 import { hostedAgent } from "../agent";
 import { HOST_NAMES, HOSTS, type Host } from "../hosts";
+import { resolveLinks } from "../links";
 import { addHooks, removeHooks } from "./hook-settings";
 import { JsonText } from "./json-text";
 import { MARKDOWN, withBlock } from "./marked-block";
 import { PROTOCOL } from "./protocol";
 import { addServer, removeServer, serverEntry, withTomlServer } from "./server-settings";
-import { editUserFile, type FileChange, LeftAlone, resolveLinks } from "./user-file";
+import { editUserFile, type FileChange, LeftAlone } from "./user-file";
 
 const AGENTS = "AGENTS.md";
 

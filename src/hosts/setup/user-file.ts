@@ -2,8 +2,9 @@ import fs from "node:fs";
 import path from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { isInside } from "../../store/checkout";
-import { bestEffort, ignoring } from "../../store/disk";
+import { bestEffort } from "../../store/disk";
 import { decodeText, encodingOf } from "../../store/text";
+import { resolveLinks } from "../links";
 
 const BOM = "\ufeff";
 const LARGEST_FILE_MIB = 4;
@@ -34,17 +35,8 @@ export function editUserFile(root: string, name: string, edit: (text: string) =>
   return existing ? "updated" : "created";
 }
 
-/** Like `realpath`, also for a file that is still to be made and for a link to one. */
-export function resolveLinks(file: string): string {
-  const real = ignoring("ENOENT", () => fs.realpathSync.native(file));
-  if (real) return real;
-  const folder = resolveLinks(path.dirname(file));
-  const link = bestEffort(() => fs.readlinkSync(file));
-  return link ? resolveLinks(path.resolve(folder, link)) : path.join(folder, path.basename(file));
-}
-
 export function lineEndOf(text: string): string {
-  return text.match(/\r?\n/)?.[0] ?? "\n";
+  return text.match(/\r\n?|\n/)?.[0] ?? "\n";
 }
 
 function readUserFile(file: string): { text: string; bom: string } | undefined {

@@ -1,0 +1,87 @@
+import path from "node:path";
+import { messageOf } from "../../errors";
+import { tryGit } from "../../git/git";
+import { editObjection, worktreeHolding } from "../../runs/edit-rules";
+import { recordRunEvent } from "../../runs/hand-in";
+import { nextStep } from "../../runs/next";
+import { CONFIG_FILE } from "../../runs/position";
+import { type RunView, readLiveRuns } from "../../runs/view";
+import { isInside } from "../../store/checkout";
+import { BOARD_DIRECTORY } from "../../store/locate";
+import type { Hook } from "./answer";
+import { type Intent, intentsOf } from "./intents";
+import { ownRuns, realPlace } from "./own-runs";
+
+interface Denial {
+  run: RunView;
+  reason: string;
+}
+
+/** Why the tool call must not be made, if a live run has a reason. The reason is kept in that run's events. */
+export function objectionToTool(hook: Hook): string | undefined {
+  const { board, agent, event } = hook;
+  let live: RunView[] | undefined;
+  for (const intent of intentsOf(event)) {
+    live ??= readLiveRuns(board);
+    const runs = ownRuns(hook, live, "file" in intent ? [intent.file] : [intent.cwd]);
+    const denial = judge(hook, intent, runs);
+    if (!denial) continue;
+    try {
+      // Without the command line, which may hold a secret.
+      recordRunEvent(board, denial.run.item, { kind: "denied", by: agent, summary: `was denied: ${denial.reason}` });
+    } catch (error) {
+      return `${denial.reason} (This denial could not be recorded: ${messageOf(error)})`;
+    }
+    return denial.reason;
+  }
+  return undefined;
+}
+
+function judge(hook: Hook, intent: Intent, runs: RunView[]): Denial | undefined {
+  const here = runs.filter((run) => worktreeHolding(run, realPlace(intent.cwd)));
+  const run = here[0] ?? runs[0];
+  if (!run) return undefined;
+  if ("file" in intent) return judgeChange(hook, realPlace(intent.file), intent.kind === "remove", [run, ...runs]);
+  if (intent.kind === "person")
+    return { run, reason: `${intent.what} is for a person. Tell your user what the run waits for, and end your turn.` };
+  if (intent.kind === "merge" && intent.refs.every((ref) => isBaseOf(run, ref))) return undefined;
+  // It is about the branches that it names, else the one that it is run on, else any of the agent's.
+  const named = runs.filter(({ branch }) =>
+    intent.refs.some((ref) => ref.split(":").some((end) => isRef(branch, end))),
+  );
+  const subjects = named.length > 0 ? named : here;
+  const mayShip = (subject: RunView): boolean => hasReachedShip(hook, subject);
+  const early = subjects.length > 0 ? subjects.find((subject) => !mayShip(subject)) : !runs.some(mayShip) && run;
+  if (!early) return undefined;
+  const reason = `${intent.what} must wait until the gates of item ${early.item} have passed. See \`board run next ${early.item}\`.`;
+  return { run: early, reason };
+}
+
+function judgeChange({ board }: Hook, file: string, isRemoval: boolean, runs: RunView[]): Denial | undefined {
+  for (const run of runs) {
+    const checkout = worktreeHolding(run, file);
+    const boards = [realPlace(board.directory), path.join(checkout ?? board.project, BOARD_DIRECTORY)];
+    if (boards.some((folder) => isInside(folder, file) || file === path.dirname(folder)))
+      return { run, reason: "The board's files change only through the `board` command." };
+    if (file === path.join(checkout ?? run.repository, CONFIG_FILE))
+      return { run, reason: `${CONFIG_FILE} stays as it is while the run of item ${run.item} is live. Ask your user.` };
+    // An agent must be able to clear away a stray file, and what git ignores is no part of the code.
+    const reason = isRemoval ? undefined : editObjection(run, file);
+    if (reason && checkout && !tryGit(checkout, ["check-ignore", "--quiet", "--", file]).ok) return { run, reason };
+  }
+  return undefined;
+}
+
+/** Asks the run itself, which first takes up a verdict, and any commit that has spoiled its proofs. */
+function hasReachedShip({ board }: Hook, { item }: RunView): boolean {
+  const { status, step } = nextStep(board, { id: item }, { runCommands: false });
+  return status === "done" || status === "shipped" || (step.type === "ship" && status !== "blocked");
+}
+
+function isBaseOf({ base }: RunView, ref: string): boolean {
+  return isRef(base, ref) || ref === `origin/${base}` || ref === `upstream/${base}`;
+}
+
+function isRef(branch: string, ref: string): boolean {
+  return ref.replace(/^\+?(refs\/heads\/)?/, "") === branch;
+}

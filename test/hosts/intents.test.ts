@@ -1,0 +1,39 @@
+import { expect, test } from "vitest";
+import { intentsOf } from "../../src/hosts/hook/intents";
+
+const summary = (command) =>
+  intentsOf({ cwd: "/w", files: [], command }).map(({ kind, file, what }) => (file ? `${kind} ${file}` : what));
+
+test.each([
+  ["echo a > f; echo b >>'g h' 2>&1 &> i", ["edit /w/f", "edit /w/g h", "edit /w/i"]],
+  ["cd sub && sed -i -e s/a/b/ -e s/c/d/ f | tee -a ../g", ["edit /w/sub/f", "edit /w/g"]],
+  ["cp a b; rm -rf c; git rm d", ["edit /w/b", "remove /w/c", "remove /w/d"]],
+  ["cat > f <<'EOF'\ngit push\nEOF\ngit push", ["edit /w/f", "git push"]],
+  [
+    "apply_patch <<EOF\n*** Begin Patch\n*** Update File: a\n*** Move to: b\n*** End Patch\nEOF",
+    ["edit /w/a", "edit /w/b"],
+  ],
+  ["FOO=1 timeout 60 /usr/bin/git -C sub -c a=b \\\n push -u origin HEAD", ["git push"]],
+  ['bash -lc "gh pr create --fill" || (glab mr merge)', ["gh pr create", "glab mr merge"]],
+  ["if true; then git merge --no-ff -m 'Merge it' topic; fi", ["git merge"]],
+  ["npx board --root . --json run approve 1; echo {} | board hook claude", ["board run approve", "board hook"]],
+  ["board send a Yes --from=human; WARLOCK_AGENT=human board send a Yes", ["Acting as human", "Acting as human"]],
+])("%j is seen to do %j", (command, expected) => {
+  expect(summary(command)).toEqual(expected);
+});
+
+test.each([
+  'git commit -m "Fix it\n\nCo-Authored-By: A <a@example.com>"',
+  `git commit -m "$(cat <<'EOF'\nSay "git push" > later\n\nCo-Authored-By: A <a@example.com>\nEOF\n)"`,
+  "git commit -m push # then git push > f",
+  "git stash push; git merge-base main HEAD; git merge --abort; git log --merges",
+  "gh pr view 1; echo 'board run approve'; board run next; board run approve --help",
+  "cat .warlock/board/board.json < f >&2; sed -n p f; echo a > $TMPDIR/f",
+])("%j is seen to do none of it", (command) => {
+  expect(summary(command)).toEqual([]);
+});
+
+test("a command of megabytes is still read to its end", () => {
+  for (const filler of ["a ", "'a' ", "<<A\n"])
+    expect(summary(`echo ${filler.repeat(200_000)}; git push`)).toEqual(["git push"]);
+});
