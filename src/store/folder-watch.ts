@@ -8,11 +8,11 @@ import { bestEffort, disk } from "./disk";
  */
 export class FolderWatch {
   private readonly path: string;
-  private readonly listener: (name: string | null) => void;
+  private readonly listener: fs.WatchListener<string>;
   private watcher: fs.FSWatcher | undefined;
   private watched = "";
 
-  constructor(board: Board, folder: string, listener: (name: string | null) => void) {
+  constructor(board: Board, folder: string, listener: fs.WatchListener<string>) {
     this.path = `${board.directory}/${folder}`;
     this.listener = listener;
   }
@@ -24,7 +24,7 @@ export class FolderWatch {
     if (identity === this.watched) return;
     this.close();
     this.watched = identity;
-    this.watcher = bestEffort(() => fs.watch(this.path, (_event, name) => this.listener(name)).on("error", () => {}));
+    this.watcher = bestEffort(() => fs.watch(this.path, this.listener).on("error", () => {}));
   }
 
   close(): void {

@@ -34,7 +34,7 @@ export class SeriesMirror<T> {
     this.board = board;
     this.series = series;
     this.read = read;
-    this.watch = new FolderWatch(board, series.folder, (name) => {
+    this.watch = new FolderWatch(board, series.folder, (_event, name) => {
       this.suspects.add(`${series.folder}/${name}`);
       onEvent();
     });

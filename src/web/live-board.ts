@@ -1,5 +1,6 @@
-import { type MessageSummary, summaryOf } from "../core/asks";
+import { type MessageSummary, openAsks, summaryOf } from "../core/asks";
 import type { Contents } from "../core/contents";
+import { type ItemLookup, lookUpAmong } from "../core/dependencies";
 import type { BoardInbox } from "../core/status";
 import { messageOf } from "../errors";
 import { type Board, readMarker } from "../store/board";
@@ -21,12 +22,15 @@ export type HeldMessage = MessageSummary & { entry: NumberedFile };
 
 export interface HeldContents extends Contents {
   messages: HeldMessage[];
+  /** The open ones, oldest first. */
+  asks: HeldMessage[];
+  lookUp: ItemLookup;
   warnings: string[];
 }
 
 /** The board's contents, kept up with its files. */
 export class LiveBoard {
-  contents: HeldContents = { items: [], messages: [], inboxes: [], warnings: [] };
+  contents: HeldContents = { items: [], messages: [], inboxes: [], asks: [], lookUp: lookUpAmong([]), warnings: [] };
   private readonly board: Board;
   private readonly onChange: () => void;
   private readonly items: SeriesMirror<BoardItem>;
@@ -40,7 +44,11 @@ export class LiveBoard {
     this.board = { ...board, warnings: new Set() };
     this.onChange = onChange;
     this.items = new SeriesMirror(this.board, ITEMS, readItemFile, this.refreshSoon);
-    this.watches = [".", JOURNAL].map((folder) => new FolderWatch(this.board, folder, this.refreshSoon));
+    this.watches = [
+      new FolderWatch(this.board, ".", this.refreshSoon),
+      // For the commits that touch no item or inbox. A slot is emptied, a "change", once its files are in place.
+      new FolderWatch(this.board, JOURNAL, (event) => event === "change" && this.refreshSoon()),
+    ];
   }
 
   /** Takes in every change that is known of. It costs a few `stat` calls when there is none. */
@@ -81,13 +89,20 @@ export class LiveBoard {
     const owners = inboxOwners(snapshot);
     const cursors = owners.map((agent) => snapshot.tolerating(() => readCursor(snapshot, agent)) ?? 0);
     const warnings = takeWarnings(snapshot) ?? [];
+    const hasOtherOwners = owners.join() !== this.contents.inboxes.map(({ agent }) => agent).join();
     const mail = this.mirrorsOf(owners);
-    const changed = [this.items, ...mail].filter((mirror) => mirror.update(snapshot));
-    if (!this.isNews(JSON.stringify([snapshot.slot, owners, cursors, warnings])) && changed.length === 0) return;
+    const hasNewItems = this.items.update(snapshot);
+    const hasNewMail = mail.filter((mirror) => mirror.update(snapshot)).length > 0 || hasOtherOwners;
+    if (!this.isNews(JSON.stringify([snapshot.slot, cursors, warnings])) && !hasNewItems && !hasNewMail) return;
+    const messages = hasNewMail
+      ? ([] as HeldMessage[]).concat(...mail.map(({ values }) => values))
+      : this.contents.messages;
     this.contents = {
       items: this.items.values,
-      messages: ([] as HeldMessage[]).concat(...mail.map(({ values }) => values)),
+      messages,
       inboxes: owners.map((agent, index) => countsOf(agent, mail[index]?.values ?? [], cursors[index] ?? 0)),
+      asks: hasNewMail ? openAsks(messages) : this.contents.asks,
+      lookUp: hasNewItems ? lookUpAmong(this.items.values) : this.contents.lookUp,
       warnings: [warnings, this.items.warnings, ...mail.map((mirror) => mirror.warnings)].flat(),
     };
     this.onChange();

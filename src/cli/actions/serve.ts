@@ -1,4 +1,5 @@
 import path from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { openBrowser } from "../../web/open-browser";
 import { BoardServer, DEFAULT_PORT } from "../../web/server";
 import { ACTIONS } from "../catalog";
@@ -15,6 +16,8 @@ export const main = mainOf({
   examples: ["serve --open", "serve --port 0 --json"],
   async run(call) {
     const port = call.number("port") ?? DEFAULT_PORT;
+    // With memory to spare, V8 lets garbage grow to several times what is in use. This process stays all day.
+    setFlagsFromString("--heap-growing-percent=20");
     const server = new BoardServer(call.board, path.join(__dirname, "../web"));
     const url = await server.listen(port);
     const stopped = new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { type MessageSummary, openAsks } from "../../core/asks";
+import type { MessageSummary } from "../../core/asks";
 import type { Contents } from "../../core/contents";
 import { type Activity, overviewOf, type Waiting } from "../../core/overview";
 import { HUMAN } from "../../core/states";
@@ -40,36 +40,48 @@ interface Filter {
 
 /** The filter narrows only the columns: what needs the person is never hidden. */
 export function boardView(board: Board, contents: HeldContents, { search, agent, limit }: Filter): BoardView {
-  const { items, waiting, stale } = overviewOf(contents);
-  const asks = openAsks(contents.messages);
+  const open = openWork(contents);
+  const { waiting, stale } = overviewOf(open);
   const some = <T>(list: T[]): Some<T> => ({ total: list.length, shown: list.slice(0, limit) });
-  const toCard = ({ item, waitsFor }: (typeof items)[number]): Card => cardOf(item, waitsFor, asks);
   const isFound = searchFor(search, contents.messages);
-  const found = items.filter(({ item }) => matchesFilter(item, { agent }) && isFound(item));
-  const askedOfPerson = asks.filter(({ to }) => to === HUMAN);
-  const needs: Need[] = [];
-  for (const entry of items) {
-    const kind = needOf(board, entry.item, askedOfPerson);
-    if (kind) needs.push({ kind, card: toCard(entry) });
-  }
-  // A request for review is settled by the verdict, so it needs no line of its own.
-  const inReview = new Set(needs.map((need) => need.kind === "review" && need.card.id));
-  const questions = askedOfPerson.filter(({ item, commit }) => !(commit && inReview.has(item ?? 0)));
+  const found = contents.items.filter((item) => matchesFilter(item, { agent }) && isFound(item));
   return {
     project: path.basename(board.project),
-    itemCount: items.length,
-    needs: some([...questions.map((ask): Need => ({ kind: "ask", ask })), ...needs]),
+    itemCount: contents.items.length,
+    needs: some(needsAmong(board, open.items, contents)),
     waiting: some(waiting.filter(({ on }) => on !== HUMAN)),
     stale: some(stale),
     columns: BOARD_STATES.map((state) => {
-      const column = found.filter(({ item }) => item.state === state);
+      const column = found.filter((item) => item.state === state);
       // Finished work only piles up, so there the newest comes first.
-      if (state === "approved") column.sort((a, b) => (a.item.updatedAt < b.item.updatedAt ? 1 : -1));
-      return { state, total: column.length, shown: column.slice(0, limit).map(toCard) };
+      if (state === "approved") column.sort((a, b) => (a.updatedAt < b.updatedAt ? 1 : -1));
+      return { state, total: column.length, shown: column.slice(0, limit).map((item) => cardOf(item, contents)) };
     }),
     agents: agentsOf(contents),
     damage: some(contents.warnings),
   };
+}
+
+/** All that bears on who waits and what is stale. Most of an old board is finished, and bears on neither. */
+function openWork({ items, messages, inboxes, asks, lookUp }: HeldContents): Contents {
+  const unfinished = items.filter(({ state, run }) => state !== "approved" || run);
+  const dependencies = unfinished.flatMap(({ after = [] }) => after.flatMap((id) => lookUp(id) ?? []));
+  const ids = new Set<number | null>(unfinished.map(({ id }) => id));
+  // These count only as signs of life. Without their replies, the answered asks among them would seem open.
+  const activity = messages.filter(({ item }) => ids.has(item)).map((message) => ({ ...message, ask: undefined }));
+  return { items: [...new Set([...unfinished, ...dependencies])], messages: [...activity, ...asks], inboxes };
+}
+
+function needsAmong(board: Board, items: BoardItem[], contents: HeldContents): Need[] {
+  const asks = contents.asks.filter(({ to }) => to === HUMAN);
+  const decisions = items.flatMap((item) => {
+    const kind = needOf(board, item, asks);
+    return kind ? { kind, card: cardOf(item, contents) } : [];
+  });
+  // A request to review a commit is settled by the verdict, so it needs no line of its own.
+  const inReview = new Set(decisions.filter(({ kind }) => kind === "review").map(({ card }) => card.id));
+  const questions = asks.filter(({ item, commit }) => !(commit && inReview.has(item ?? 0)));
+  return [...questions.map((ask): Need => ({ kind: "ask", ask })), ...decisions];
 }
 
 /** A run's question is an ask, which is listed already. */

@@ -1,10 +1,12 @@
 import type { MessageSummary } from "../../core/asks";
+import { unmetDependencies } from "../../core/dependencies";
 import { latestMove, reviewedCommit } from "../../core/history";
 import { applyMove } from "../../core/move-rules";
 import { HUMAN, isBoardVerdict, nextBoardStates } from "../../core/states";
 import { type BriefItem, briefOf } from "../../core/status";
 import { WarlockError } from "../../errors";
 import type { BoardItem, BoardState } from "../../store/item-format";
+import type { HeldContents } from "../live-board";
 
 export interface Card extends BriefItem {
   /** When it entered its state. */
@@ -19,13 +21,13 @@ export interface Card extends BriefItem {
   commit: string | undefined;
 }
 
-export function cardOf(item: BoardItem, waitsFor: number[], openAsks: MessageSummary[]): Card {
+export function cardOf(item: BoardItem, { asks, lookUp }: HeldContents): Card {
   return {
     ...briefOf(item),
     since: latestMove(item)?.at ?? item.createdAt,
     next: nextBoardStates(item.state).filter((state) => mayMove(item, state)),
-    waitsFor,
-    asks: openAsks.filter((ask) => ask.item === item.id).map(({ to, number }) => ({ to, number })),
+    waitsFor: item.state === "approved" ? [] : unmetDependencies(item, lookUp),
+    asks: asks.filter((ask) => ask.item === item.id).map(({ to, number }) => ({ to, number })),
     commit: reviewedCommit(item),
   };
 }

@@ -1,5 +1,3 @@
-import { openAsks } from "../../core/asks";
-import { lookUpAmong, unmetDependencies } from "../../core/dependencies";
 import { type LogEntry, messageEntry, messagesAbout, storyOf } from "../../core/log";
 import type { Board } from "../../store/board";
 import { readItem } from "../../store/item-files";
@@ -24,14 +22,14 @@ type Related = Pick<BoardItem, "id" | "title" | "state">;
 
 export function itemView(board: Board, contents: HeldContents, id: number): ItemView {
   const snapshot = readBoard(board);
-  const lookUp = lookUpAmong(contents.items);
+  const { lookUp } = contents;
   // The file says why an item is not held: unknown, or damaged.
   const item = lookUp(id) ?? readItem(snapshot, id);
   const letters = letterReader(snapshot, contents)(messagesAbout(contents.messages, id));
   const messages = letters.map((letter) => messageEntry(letter, letter.open));
   const related = ({ id, title, state }: BoardItem): Related => ({ id, title, state });
   return {
-    card: cardOf(item, unmetDependencies(item, lookUp), openAsks(contents.messages)),
+    card: cardOf(item, contents),
     body: item.body ?? "",
     after: (item.after ?? []).flatMap((other) => lookUp(other) ?? []).map(related),
     before: contents.items.filter(({ after }) => after?.includes(id)).map(related),

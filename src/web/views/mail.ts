@@ -1,4 +1,4 @@
-import { messageKey, openAsks } from "../../core/asks";
+import { messageKey } from "../../core/asks";
 import { byTime } from "../../core/clock";
 import { type InboxView, inboxViewOf } from "../../core/inbox";
 import { threadOf } from "../../core/threads";
@@ -65,7 +65,7 @@ export function conversationsView(
 
 /** Opens the files of the messages asked for. It moves no cursor. */
 export function letterReader(snapshot: Snapshot, contents: HeldContents): (messages: HeldMessage[]) => Letter[] {
-  const open = new Set(openAsks(contents.messages));
+  const open = new Set(contents.asks);
   const cursors = new Map(contents.inboxes.map(({ agent, cursor }) => [agent, cursor]));
   const refer = (agent: string, number: number, withdrawn: boolean): Letter["refersTo"][number] => ({
     key: messageKey(agent, number),
