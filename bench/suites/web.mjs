@@ -19,9 +19,11 @@ export default async function web(bench) {
   try {
     for (const size of bench.sizes) {
       const cwd = bench.board(size);
-      if (browser) await untilUsable(bench, browser, cwd, size);
+      if (browser)
+        await untilUsable(bench, browser, { name: "serve starts", size }, (open) => withServer(bench, cwd, open));
       await withServer(bench, cwd, async (server) => {
         await requests(bench, server, size);
+        if (browser) await untilUsable(bench, browser, { name: "the URL is opened", size }, (open) => open(server));
         if (browser) await withPage(browser, (page) => untilOnScreen(bench, page, server, size));
         if (process.platform !== "linux") return;
         const peakMb = megabytes(fs.readFileSync(`/proc/${server.pid}/status`, "utf8"), "VmHWM");
@@ -49,19 +51,20 @@ async function requests(bench, { url }, size) {
   await bench.inTurns({ name: "POST a comment", size }, () => time("comment", comment));
 }
 
-async function untilUsable(bench, browser, cwd, size) {
+/** Until the first cards are on screen, in a new browser profile. `withUrl` provides the server. */
+async function untilUsable(bench, browser, { name, size }, withUrl) {
   const times = [];
   for (let round = 0; round < STARTS; round++) {
     await withPage(browser, (page) => {
       const started = Date.now();
-      return withServer(bench, cwd, async ({ url }) => {
+      return withUrl(async ({ url }) => {
         await page.goto(url, { waitUntil: "commit" });
         times.push((await page.evaluate(whenPainted, ".card")) - started);
       });
     });
   }
   const ms = median(times);
-  bench.report({ name: "serve starts → the page is usable", size, ms, target: "1000 ms", missed: ms > 1000 });
+  bench.report({ name: `${name} → usable`, size, ms, target: "1000 ms", missed: ms > 1000 });
 }
 
 /** The change is made by this process, so that the time holds no start of Node. It does hold the commit. */

@@ -52,9 +52,10 @@ function decision<Input, Result>(
 /** A run takes up an answer or a verdict at its next command. Until then, the page would go on asking for it. */
 function sendAndTellRun(board: Board, input: SendInput): SendResult {
   const sent = sendMessage(board, input);
-  const id = sent.message.item;
+  const { item: id, verdict, re } = sent.message;
+  if (id === null || !(verdict || re)) return sent;
   try {
-    if (id !== null && findItem(readBoard(board), id)?.run) nextStep(board, { id }, NO_COMMANDS);
+    if (findItem(readBoard(board), id)?.run) nextStep(board, { id }, NO_COMMANDS);
   } catch (error) {
     board.warnings.add(`The message was sent, but the run has yet to take it up: ${messageOf(error)}`);
   }

@@ -22,7 +22,7 @@ const STATUS_BY_CODE: Record<string, number> = {
 
 /** Serves the page of one board. It keeps nothing that the files do not hold. */
 export class BoardServer {
-  private readonly board: Board;
+  private readonly project: string;
   private readonly pageFile: ReturnType<typeof loadPage>;
   private readonly key = newSecret();
   private ticket: string | undefined;
@@ -31,10 +31,10 @@ export class BoardServer {
   private readonly http = createServer((request, response) => void this.answer(request, response));
 
   /** `pageFolder` holds the built page. */
-  constructor(board: Board, pageFolder: string) {
-    this.board = board;
+  constructor({ project }: Board, pageFolder: string) {
+    this.project = project;
     this.pageFile = loadPage(pageFolder);
-    this.live = new LiveBoard(board, () => this.streams.announceChange());
+    this.live = new LiveBoard(openProject(project), () => this.streams.announceChange());
   }
 
   /** Resolves to the page's URL. Its key is in the fragment, which a browser sends nowhere. */
@@ -91,10 +91,15 @@ export class BoardServer {
     const [view, action] = [viewAt(route), actionAt(route)];
     if (!view && !action) throw new Refusal(404, "There is nothing at this address.");
     const input = action && (await readJsonBody(request));
-    const board = openBoard({ cwd: this.board.cwd, root: this.board.project });
+    const board = openProject(this.project);
     const result = action ? action(board, input as never) : view?.(board, this.live.refresh(), query);
     return successEnvelope(result ?? {}, board.warnings);
   }
+}
+
+/** From the project's own folder: the one that the server started in may be a worktree that goes, or outside git. */
+function openProject(project: string): Board {
+  return openBoard({ cwd: project, root: project });
 }
 
 function reply(response: ServerResponse, status: number, envelope: Envelope): void {

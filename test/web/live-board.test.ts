@@ -49,7 +49,8 @@ describe.each([
     sendBoardMessage({ to: "gemini", from: "claude", subject: "A new inbox" }, project.path);
     writeBoardCursor("codex", 1, project.path);
     await catchesUp();
-    project.write(FIRST, project.read(FIRST).replace("First", "Fresh"));
+    const savedOnWindows = `\ufeff${project.read(FIRST).replace("First", "Fresh").replaceAll("\n", "\r\n")}`;
+    project.write(FIRST, Buffer.from(savedOnWindows, "utf16le"));
     project.remove(`${BOARD}/to-codex`);
     await catchesUp();
     expect(live.contents.items[0].title).toBe("Fresh");

@@ -42,6 +42,20 @@ describeInBrowser("acting on the page", () => {
     expect(await page.getByRole("dialog").count()).toBe(0);
   });
 
+  it("gives up a drag when an agent moves the card in the meantime", async () => {
+    const { project, item } = withItem();
+    const { page, region } = await openPage(project);
+    await page.locator(".card").hover();
+    await page.mouse.down();
+    for (const name of ["Approved", "Blocked", "Blocked"]) await region(name).hover();
+    await shows(region("Approved"), "No move from To do");
+    project.run(["take", "1", "--by", "claude"]);
+    await shows(region("In progress"), "Paginate");
+    await eventually(async () => expect(await page.getByText("No move from").count()).toBe(0));
+    await page.mouse.up();
+    expect(item().state).toBe("in-progress");
+  });
+
   it("moves a card by keyboard alone, keeps the focus on it, and asks before overriding a role", async () => {
     const { project, item, becomes } = withItem();
     addBoardItem({ title: "Another" }, project.path);

@@ -43,6 +43,13 @@ describe("board serve", () => {
     expect((await server.view("board")).ok).toBe(true);
   });
 
+  it("outlives the folder that it was started in", async () => {
+    const project = projectWithBoard();
+    const server = await serve(project.in("task"));
+    project.remove("task");
+    expect(await server.act("add", { title: "Still here" })).toMatchObject({ ok: true, id: 1 });
+  });
+
   it("is the only command that loads the server, and ships the page's licences", () => {
     const read = (file: string) => fs.readFileSync(`${ROOT}/dist/${file}`, "utf8");
     const bundles = ["index.js", "launch.js", ...fs.readdirSync(`${ROOT}/dist/actions`).map((f) => `actions/${f}`)];

@@ -21,6 +21,17 @@ describe("the page's views", () => {
     expect(stale.shown).toMatchObject([{ item: 4, agent: "claude" }]);
   });
 
+  it("counts an answered ask as a sign of life, and as no wait", async () => {
+    const project = projectWithBoard();
+    const now = () => new Date(Date.now() - 3 * 3_600_000);
+    addBoardItem({ title: "Work", assignee: "claude", now }, project.path);
+    addBoardItem({ title: "Other" }, project.path);
+    moveBoardItem(1, "in-progress", { now }, project.path);
+    sendBoardMessage({ from: "claude", to: "codex", subject: "Which?", ask: true, item: 1 }, project.path);
+    sendBoardMessage({ from: "codex", to: "claude", subject: "That", re: [1], item: 2 }, project.path);
+    expect(await (await serve(project)).view("board")).toMatchObject({ waiting: { total: 0 }, stale: { total: 0 } });
+  });
+
   it("searches titles, descriptions, comments, subjects and ids, and cuts long columns", async () => {
     const project = projectWithBoard();
     addBoardItem({ title: "Café menu (v2)", assignee: "claude" }, project.path);

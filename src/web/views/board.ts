@@ -5,6 +5,7 @@ import { type Activity, overviewOf, type Waiting } from "../../core/overview";
 import { HUMAN } from "../../core/states";
 import { matchesFilter } from "../../core/status";
 import type { Board } from "../../store/board";
+import { AGENT_NAME } from "../../store/inbox-files";
 import { BOARD_STATES, type BoardItem, type BoardState } from "../../store/item-format";
 import { findRun } from "../../store/run-files";
 import { readBoard } from "../../store/snapshot";
@@ -105,6 +106,6 @@ function agentsOf({ items, messages, inboxes }: Contents): BoardView["agents"] {
   const names = new Set<string | null>(unread.keys());
   for (const { assignee, reviewer } of items) names.add(assignee).add(reviewer);
   for (const { from } of messages) names.add(from);
-  const agents = [...names].filter((name): name is string => Boolean(name) && name !== HUMAN).sort();
+  const agents = [...names].filter((name): name is string => AGENT_NAME.test(name ?? "") && name !== HUMAN).sort();
   return [HUMAN, ...agents].map((name) => ({ name, unread: unread.get(name) ?? 0 }));
 }

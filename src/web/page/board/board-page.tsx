@@ -17,6 +17,9 @@ interface Props {
 
 export function BoardPage({ view, showMore }: Props): VNode {
   const [dragged, setDragged] = useState<Card>();
+  // A card that an agent moves in mid-drag leaves the page, and so never reports the drag's end.
+  const source = view.columns.find(({ state }) => state === dragged?.state);
+  if (dragged && !source?.shown.some(({ id }) => id === dragged.id)) setDragged(undefined);
   const found = view.columns.reduce((sum, { total }) => sum + total, 0);
   const hasNews = view.needs.total + view.waiting.total + (view.agents[0]?.unread ?? 0) > 0;
   return (
