@@ -1,4 +1,4 @@
-import { badArgument } from "../errors";
+import { WarlockError } from "../errors";
 import { cursorOwners, eachMessageOnBoard, inboxOwners } from "../store/inbox-files";
 import { eachItem } from "../store/item-files";
 import type { Snapshot } from "../store/snapshot";
@@ -15,8 +15,10 @@ export function checkRecipient(snapshot: Snapshot, recipient: string, sender: st
   }
   const meant = [...known].find((name) => isTypingSlip(recipient, name));
   if (meant && !force) {
-    throw badArgument(
+    throw new WarlockError(
+      null,
       `The board has never seen "${recipient}". Did you mean ${meant}? Add --force to send to the new name.`,
+      { overridable: true },
     );
   }
   snapshot.warn(`"${recipient}" is new to this board. It gets its mail with \`board watch ${recipient}\`.`);
