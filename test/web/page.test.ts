@@ -154,6 +154,20 @@ describeInBrowser("acting on the page", () => {
     await shows(dialog(), "Paginate orders");
   });
 
+  it("asks before it sends to a name that looks mistyped", async () => {
+    const { project } = withItem();
+    const { page, press, dialog } = await openPage(project);
+    await page.getByRole("button", { name: "New message" }).click();
+    await page.getByLabel("To", { exact: true }).fill("reviwer");
+    await page.getByLabel("Subject").fill("Hello");
+    await press("Send");
+    await shows(dialog(), "Did you mean reviewer?");
+    expect(project.exists(`${BOARD}/to-reviwer`)).toBe(false);
+    await press("Override");
+    await shows(page.getByRole("status"), "is new to this board");
+    expect(listBoardMessages("reviwer", {}, project.path)).toMatchObject([{ subject: "Hello" }]);
+  });
+
   it("shows inboxes and conversations and marks nothing read, until the person marks their own", async () => {
     const project = projectWithBoard();
     for (const to of ["codex", "human"]) sendBoardMessage({ from: "claude", to, subject: `Hi ${to}` }, project.path);

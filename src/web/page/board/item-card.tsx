@@ -28,7 +28,7 @@ export function ItemCard({ card, onDrag }: { card: Card; onDrag(card: Card | und
         <Age at={since} />
       </div>
       <a class="card-title" href={`/items/${id}`} draggable={false} ref={link}>
-        {title}
+        {title || "Untitled"}
       </a>
       <div class="tags">
         {run && (
