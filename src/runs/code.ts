@@ -1,9 +1,11 @@
+import fs from "node:fs";
 import path from "node:path";
 import { forkPoint, tipOf, tipsOf } from "../git/branches";
 import { filesBetween, holdsWork } from "../git/changes";
 import { type CheckoutState, checkoutState, mergeInto } from "../git/worktrees";
 import type { Board } from "../store/board";
-import { isInside } from "../store/checkout";
+import { findCheckout, isInside } from "../store/checkout";
+import { bestEffort } from "../store/disk";
 import type { Run } from "../store/run-format";
 import type { Occurrence } from "./events";
 import { CONFIG_FILE } from "./position";
@@ -22,7 +24,13 @@ export class Code {
   }
 
   tip(): string | undefined {
-    return tipOf(this.run.repository, this.run.branch);
+    const { repository, branch } = this.run;
+    // Starting git would be the dearest part of `next`. A branch that has a file of its own is where that file says.
+    const file = path.join(findCheckout(repository)?.commonDirectory ?? repository, "refs/heads", branch);
+    return (
+      bestEffort(() => fs.readFileSync(file, "utf8"))?.match(/^[0-9a-f]{40,64}(?=\n$)/)?.[0] ??
+      tipOf(repository, branch)
+    );
   }
 
   bases(): string[] {

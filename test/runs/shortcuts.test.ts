@@ -162,6 +162,7 @@ test("removing the worktree does not get unproven code shipped, nor stop proven 
   const [sly, honest] = [await started("chore", project), await started("chore", project)];
   await Promise.all([sly.pass(), honest.pass()]);
   sly.commit({ bug: "" });
+  project.git("pack-refs", "--all");
   for (const { tree } of [sly, honest]) project.git("worktree", "remove", tree.path);
 
   expect(sly.refusal(PR)).toContain("A check is a gate");
