@@ -2,16 +2,17 @@ import { runRefused } from "../errors";
 import type { Board } from "../store/board";
 import { commit } from "../store/commit";
 import { readItem } from "../store/item-files";
-import { findRun, readAllRuns, readLive } from "../store/run-files";
+import { findRun, readAllRuns, readItemOf, readLive } from "../store/run-files";
 import type { Run } from "../store/run-format";
 import { readBoard, type Snapshot } from "../store/snapshot";
 import type { Occurrence } from "./events";
 import { record, type Standing } from "./record";
 
 export function readStanding(snapshot: Snapshot, id: number): Standing {
-  const item = readItem(snapshot, id);
   const run = findRun(snapshot, id);
-  if (run) return { run, item };
+  if (run) return { run, item: readItemOf(snapshot, run) };
+  // An unknown item is the better error.
+  readItem(snapshot, id);
   throw runRefused(`Item ${id} has no run. Start one with \`board run start ${id} --worktree\`.`);
 }
 

@@ -9,9 +9,10 @@ import { tipOf } from "../git/branches";
 import { checkoutState, ensureWorktree } from "../git/worktrees";
 import type { Board } from "../store/board";
 import { commit, obstacleToWriting } from "../store/commit";
-import { readItem } from "../store/item-files";
+import { ITEMS, readItem } from "../store/item-files";
 import type { BoardItem } from "../store/item-format";
 import { tailOf } from "../store/log-tail";
+import { listNumbered } from "../store/numbering";
 
 import { findRun, isLive, localRunFile, readLive, runFile } from "../store/run-files";
 import type { Run } from "../store/run-format";
@@ -87,7 +88,8 @@ export async function startRun(board: Board, input: RunStartInput, options: RunO
       outputs: {},
       answers: [],
     };
-    const run = { ...plan, worktree, ...progress, counts, revision, attempt, superseded, updatedAt: "" };
+    const itemFile = listNumbered(change, ITEMS, id, id)[0]?.file;
+    const run = { ...plan, itemFile, worktree, ...progress, counts, revision, attempt, superseded, updatedAt: "" };
     return record(change, { run, item }, { kind: "started" }, by);
   });
   return carryOn(board, started, options);

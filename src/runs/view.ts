@@ -1,8 +1,8 @@
 import { itemId, parseInput } from "../core/fields";
 import type { Board } from "../store/board";
-import { findItem } from "../store/item-files";
+
 import { tailOf } from "../store/log-tail";
-import { findRun, isLive, localRunFile, readLive } from "../store/run-files";
+import { findRun, isLive, localRunFile, readItemOf, readLive } from "../store/run-files";
 import type { Run, Step } from "../store/run-format";
 import { readBoard, type Snapshot } from "../store/snapshot";
 import { type Activity, activityOf, isWorkerAlive } from "./gates/heartbeat";
@@ -44,7 +44,7 @@ export function readGateLog(board: Board, { item, activity }: RunView, lines?: n
 }
 
 function viewOf(snapshot: Snapshot, run: Run): RunView {
-  const { assignee = null, reviewer = null } = snapshot.tolerating(() => findItem(snapshot, run.item)) ?? {};
+  const { assignee = null, reviewer = null } = snapshot.tolerating(() => readItemOf(snapshot, run)) ?? {};
   const worker = needsWorker(run) ? (isWorkerAlive(snapshot.board, run) ? "alive" : "missing") : "unneeded";
   return {
     ...run,

@@ -1,6 +1,8 @@
 import type * as z from "zod/mini";
 import type { Board } from "./board";
 import type { Change } from "./change";
+import { readItem, readItemFile } from "./item-files";
+import type { BoardItem } from "./item-format";
 import { parseJsonFile } from "./json-file";
 import { LocalFile } from "./local-files";
 import { itemsWithRuns, RUNS } from "./run-events";
@@ -22,6 +24,11 @@ export function findRun(snapshot: Snapshot, item: number): Run | undefined {
   if (text === undefined) return undefined;
   schema ??= runSchema();
   return parseJsonFile(snapshot.shown(runFile(item)), text, schema);
+}
+
+export function readItemOf(snapshot: Snapshot, { item: number, itemFile: file }: Run): BoardItem {
+  const isItemFile = file && /^items\/[\w-]+\.json$/.test(file);
+  return (isItemFile && readItemFile(snapshot, { number, file })) || readItem(snapshot, number);
 }
 
 export function readAllRuns(snapshot: Snapshot): Run[] {

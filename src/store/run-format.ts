@@ -58,6 +58,8 @@ export interface Pause {
 
 export interface Run {
   item: number;
+  /** Where the item was when the run began, which spares a large board its listing. */
+  itemFile?: string | undefined;
   flow: string;
   status: RunStatus;
   /** Rises with each change, so that what was learnt from git is applied only to the run that it was learnt for. */

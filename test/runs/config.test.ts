@@ -197,3 +197,12 @@ test("the five actions load none of the runs' code", () => {
   const holdsEngine = (action) => fs.readFileSync(`${ROOT}/dist/actions/${action}.js`, "utf8").includes("failedChecks");
   expect(["init", "add", "status", "send", "watch", "run"].filter(holdsEngine)).toEqual(["run"]);
 });
+
+test("a run follows its item's file when that is renamed", async () => {
+  const task = await started("do");
+  fs.renameSync(
+    task.project.file(`${BOARD}/items/0001-totals.json`),
+    task.project.file(`${BOARD}/items/0001-sums.json`),
+  );
+  expect([(await task.pass()).status, task.item.state]).toEqual(["done", "ready-for-review"]);
+});
