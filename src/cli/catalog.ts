@@ -42,6 +42,7 @@ export const SWITCHES = [
   "--remove",
   "--follow",
   "--open",
+  "--wake",
 ];
 
 export function isActionName(word: string | undefined): word is ActionName {

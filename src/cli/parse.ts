@@ -24,14 +24,22 @@ export function parseCall(action: Usage, argv: string[]): Call | string {
     getOutHasColors: () => false,
   });
   try {
-    command.parse(argv, { from: "user" });
+    command.parse(argv.map(shieldText), { from: "user" });
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
     if (error.code === "commander.helpDisplayed") return help;
     throw badArgument(explain(error, action, command));
   }
   const flags = command.options.map((option) => [option.name(), command.getOptionValue(option.attributeName())]);
-  return new Call(command.args, Object.fromEntries(flags));
+  return new Call(
+    command.args.map((word) => word.replace(/^ (?=-)/, "")),
+    Object.fromEntries(flags),
+  );
+}
+
+/** No flag has white space in its name, so "- fix a" is text. Commander judges by the first character alone. */
+function shieldText(word: string): string {
+  return /^-[^=\s]*\s/.test(word) ? ` ${word}` : word;
 }
 
 function commandFor({ name, summary, arguments: positional, flags, examples }: Usage): Command {
@@ -56,5 +64,5 @@ function explain(error: CommanderError, { name, examples }: Usage, command: Comm
   const nameFlag = command.options.find(({ long = "" }) => NAME_FLAGS.includes(long));
   if (nameFlag && NAME_FLAGS.includes(fault.split(/['=]/)[1] ?? ""))
     return `${sentence} Did you mean ${nameFlag.long}?`;
-  return `${sentence} ${suggestion?.slice(0, -1) ?? `See \`board ${name} --help\`. Text that starts with a dash goes after \`--\`.`}`;
+  return `${sentence} ${suggestion?.slice(0, -1) ?? `See \`board ${name} --help\`. For a word that starts with a dash, put all flags first, then \`--\`, then the words.`}`;
 }

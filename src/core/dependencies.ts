@@ -1,6 +1,7 @@
 import { badArgument } from "../errors";
-import { findItem, readItem } from "../store/item-files";
+import { findItem, ITEMS, readItem, readItemFile } from "../store/item-files";
 import type { BoardItem } from "../store/item-format";
+import { listNumbered, type NumberedFile } from "../store/numbering";
 import type { Snapshot } from "../store/snapshot";
 
 export type ItemLookup = (id: number) => BoardItem | undefined;
@@ -15,7 +16,18 @@ export function unmetDependencies(item: BoardItem, lookUp: ItemLookup): number[]
 
 /** Opens only the files of the items asked for. */
 export function lookUpOn(snapshot: Snapshot): ItemLookup {
-  return (id) => snapshot.tolerating(() => findItem(snapshot, id));
+  const found = new Map<number, BoardItem | undefined>();
+  let files: Map<number, NumberedFile | undefined> | undefined;
+  return (id) => {
+    files ??= filesByNumber(snapshot);
+    const file = files.get(id);
+    if (!found.has(id))
+      found.set(
+        id,
+        snapshot.tolerating(() => (file ? readItemFile(snapshot, file) : findItem(snapshot, id))),
+      );
+    return found.get(id);
+  };
 }
 
 export function lookUpAmong(items: BoardItem[]): ItemLookup {
@@ -26,12 +38,13 @@ export function lookUpAmong(items: BoardItem[]): ItemLookup {
 /** Refuses to let item `id` wait for `after`, if one of those is unknown or itself waits for `id`. */
 export function checkDependencies(snapshot: Snapshot, id: number, after: number[]): void {
   for (const dependency of after) readItem(snapshot, dependency);
+  const lookUp = lookUpOn(snapshot);
   const waiterOf = new Map(after.map((dependency) => [dependency, id]));
   // A Map visits the keys added while it is walked, which makes this a breadth-first search.
   for (const current of waiterOf.keys()) {
     if (current === id)
       throw badArgument(`That would make a cycle: ${cycleThrough(id, waiterOf)}. Leave one of these out.`);
-    for (const next of lookUpOn(snapshot)(current)?.after ?? []) {
+    for (const next of lookUp(current)?.after ?? []) {
       if (!waiterOf.has(next)) waiterOf.set(next, current);
     }
   }
@@ -39,6 +52,13 @@ export function checkDependencies(snapshot: Snapshot, id: number, after: number[
 
 export function listIds(ids: number[]): string {
   return ids.map((id) => `#${id}`).join(", ");
+}
+
+/** A number that two files share has none, and `findItem` says why. */
+function filesByNumber(snapshot: Snapshot): Map<number, NumberedFile | undefined> {
+  const files = new Map<number, NumberedFile | undefined>();
+  for (const file of listNumbered(snapshot, ITEMS)) files.set(file.number, files.has(file.number) ? undefined : file);
+  return files;
 }
 
 function cycleThrough(id: number, waiterOf: Map<number, number>): string {

@@ -44,9 +44,14 @@ export function editItem(board: Board, input: EditOptions & { id: number }): Boa
     const item = readItem(change, id);
     const edited = withValues(item, Object.fromEntries(given.map((field) => [field, values[field]])));
     const changed = given.filter((field) => JSON.stringify(item[field]) !== JSON.stringify(edited[field]));
-    if (changed.length === 0) return item;
+    if (changed.length === 0) {
+      change.warn(`Item ${id} already has these values.`);
+      return note ? writeItem(change, withEntry(item, item.state, { by, at: stamp(input), note })) : item;
+    }
     if (changed.includes("after")) checkDependencies(change, id, edited.after ?? []);
     if (item.run) checkRunAllows(edited, changed);
+    if (edited.assignee !== null && edited.assignee === edited.reviewer)
+      change.warn(`${edited.assignee} now reviews its own work on item ${id}.`);
     const summary = changed.map((field) => describeChange(field, item, edited)).join("; ");
     const entry = { by, at: stamp(input), note: note ? `${summary}\n${note}` : summary, edited: changed };
     return writeItem(change, withEntry(edited, item.state, entry));

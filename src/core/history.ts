@@ -1,4 +1,5 @@
 import type { BoardHistoryEntry, BoardItem } from "../store/item-format";
+import { isBoardVerdict } from "./states";
 
 type EntryFields = Omit<BoardHistoryEntry, "from" | "to">;
 
@@ -27,6 +28,19 @@ export function latestMove(item: BoardItem): BoardHistoryEntry | undefined {
 export function commitUnderReview(item: BoardItem): string | undefined {
   if (item.state !== "ready-for-review") return undefined;
   return item.history.findLast((entry) => entry.commit !== undefined || entry.from !== entry.to)?.commit;
+}
+
+/** Several commits were offered since the last verdict, so a verdict that names none could mean either. */
+export function hasSupersededOffer({ history }: BoardItem): boolean {
+  const lastVerdict = history.findLastIndex(({ from, to }) => from === "ready-for-review" && isBoardVerdict(to));
+  const offers = history.slice(lastVerdict + 1).filter(({ to, commit }) => to === "ready-for-review" && commit);
+  return new Set(offers.map(({ commit }) => commit)).size > 1;
+}
+
+/** Who does the work: the assignee, else whoever started it. */
+export function workerOf({ assignee, state, history }: BoardItem): string | null {
+  if (assignee !== null || state === "todo") return assignee;
+  return history.findLast(({ from, to }) => to === "in-progress" && from !== to)?.by ?? null;
 }
 
 /** The commit that an approval covers, or the one under review. */

@@ -7,6 +7,7 @@ import { type MessageSummary, openAsks } from "./asks";
 import { type Contents, readContents, unreadMessages } from "./contents";
 import { lookUpAmong } from "./dependencies";
 import { agentName, parseInput } from "./fields";
+import { warnOfSlip } from "./names";
 import { nextMoveOn } from "./next-move";
 
 const ENTRIES_SHOWN = 10;
@@ -61,7 +62,9 @@ export const inboxSchema = z.object({ agent: z.optional(agentName("agent")), all
 /** Where an agent stands. Moves no cursor. */
 export function readInbox(board: Board, input: InboxInput = {}): InboxView {
   const { agent, all } = parseInput(inboxSchema, input);
-  const view = inboxViewOf(readContents(readBoard(board)), agent);
+  const snapshot = readBoard(board);
+  if (agent) warnOfSlip(snapshot, agent);
+  const view = inboxViewOf(readContents(snapshot), agent);
   return all || agent === undefined ? view : shortened(view);
 }
 

@@ -1,7 +1,7 @@
 import { ErrorCode, notAllowed, WarlockError } from "../errors";
 import type { BoardItem, BoardState } from "../store/item-format";
 import { type ItemLookup, listIds, unmetDependencies } from "./dependencies";
-import { commitUnderReview, latestMove, withEntry } from "./history";
+import { commitUnderReview, hasSupersededOffer, latestMove, withEntry } from "./history";
 import { isBoardVerdict, nextBoardStates } from "./states";
 
 export interface Move {
@@ -62,6 +62,11 @@ function commitOfVerdict(item: BoardItem, named: string | undefined): string | u
   if (named && underReview && named !== underReview) {
     throw notAllowed(
       `The commit under review for item ${item.id} is ${underReview}, not ${named}. Review that one, and give --commit ${underReview}.`,
+    );
+  }
+  if (!named && underReview && !item.run && hasSupersededOffer(item)) {
+    throw notAllowed(
+      `A newer commit of item ${item.id} was offered before your verdict, so say which you reviewed: add --commit <rev>. The one under review is ${underReview}.`,
     );
   }
   return named ?? underReview;

@@ -24,7 +24,14 @@ export function checkRecipient(snapshot: Snapshot, recipient: string, sender: st
   snapshot.warn(`"${recipient}" is new to this board. It gets its mail with \`board watch ${recipient}\`.`);
 }
 
-export function isTypingSlip(typed: string, known: string): boolean {
+/** A caller that mistypes its own name would wait at an empty inbox, and make the slip a known name. */
+export function warnOfSlip(snapshot: Snapshot, agent: string): void {
+  const owners = inboxOwners(snapshot);
+  const meant = !owners.includes(agent) && owners.find((owner) => isTypingSlip(agent, owner));
+  if (meant) snapshot.warn(`"${agent}" has no inbox. Did you mean ${meant}?`);
+}
+
+function isTypingSlip(typed: string, known: string): boolean {
   return known.length >= SHORTEST_NAME_WITH_SLIPS && isOneEditApart(typed, known) && !areSiblings(typed, known);
 }
 

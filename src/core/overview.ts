@@ -7,8 +7,9 @@ import { stamp, type Timed } from "./clock";
 import { type Contents, readContents, unreadMessages } from "./contents";
 import { lookUpAmong, unmetDependencies } from "./dependencies";
 import { milliseconds, parseInput } from "./fields";
-import { latestMove } from "./history";
+import { latestMove, workerOf } from "./history";
 import { nextMoveOn } from "./next-move";
+import { HUMAN } from "./states";
 import { matchesFilter, type StatusFilter, statusFilterSchema } from "./status";
 
 export const DEFAULT_STALE_AFTER_MS = 2 * 60 * 60 * 1000;
@@ -69,7 +70,7 @@ export function overviewOf(contents: Contents, input: OverviewInput = {}): Overv
     counts: counts as Overview["counts"],
     active: items
       .filter(({ state }) => state === "in-progress")
-      .map((item) => activityOf(item, item.assignee, enteredAt(item))),
+      .map((item) => activityOf(item, workerOf(item), enteredAt(item))),
     waiting: waitsIn(contents).filter(
       ({ from, on, item }) => concerns(from, on) && (!input.states || shownIds.has(item ?? 0)),
     ),
@@ -90,11 +91,21 @@ function waitsIn({ items, messages }: Contents): Waiting[] {
     about: subject,
     ask: number,
   }));
-  const asked = new Set(waits.map(({ on, item }) => `${on} ${item}`));
+  const asked = new Set(waits.flatMap(({ on, item }) => [`${on} ${item}`, `${item}`]));
   for (const item of items) {
-    const on = nextMoveOn(item, lookUp)?.agent;
-    if (!on || on === item.assignee || asked.has(`${on} ${item.id}`)) continue;
-    waits.push({ from: item.assignee, on, item: item.id, since: enteredAt(item), about: item.title });
+    const from = workerOf(item);
+    const blocker = item.state === "todo" && from ? lookUp(unmetDependencies(item, lookUp)[0] ?? 0) : undefined;
+    const on = nextMoveOn(blocker ?? item, lookUp)?.agent;
+    // What falls to the person for want of anyone else does not, once someone has been asked.
+    const isAsked = asked.has(on === HUMAN && !item.run ? `${item.id}` : `${on} ${item.id}`);
+    if (!on || on === from || isAsked) continue;
+    waits.push({
+      from,
+      on,
+      item: item.id,
+      since: enteredAt(item),
+      about: blocker ? `${item.title} (after #${blocker.id})` : item.title,
+    });
   }
   return waits.sort((a, b) => Date.parse(a.since) - Date.parse(b.since));
 }
@@ -119,7 +130,7 @@ function staleWork({ items, messages }: Contents, input: OverviewInput): Activit
     .filter(({ state }) => UNDER_WAY.includes(state))
     .map((item) => {
       const since = [item.updatedAt, lastWord.get(item.id) ?? ""].sort()[1] as string;
-      return activityOf(item, nextMoveOn(item, lookUp)?.agent ?? item.assignee, since);
+      return activityOf(item, nextMoveOn(item, lookUp)?.agent ?? workerOf(item), since);
     })
     .filter(({ since }) => Date.parse(since) <= threshold);
 }

@@ -4,16 +4,15 @@ import type { Board } from "../store/board";
 import type { Change } from "../store/change";
 import { commit } from "../store/commit";
 import { appendMessage, type BoardMessage, findMessage, inboxOf, readCursor } from "../store/inbox-files";
-import { findItem, readItem, writeItem } from "../store/item-files";
+import { findItem, readItem } from "../store/item-files";
 import type { BoardItem } from "../store/item-format";
-import { type BoardMessageHead, type BoardVerdict, splitVerdict, VERDICT_LINES } from "../store/message-format";
+import { type BoardVerdict, splitVerdict, VERDICT_LINES } from "../store/message-format";
 import { listNumbered } from "../store/numbering";
 import { stamp } from "./clock";
-import { lookUpOn } from "./dependencies";
+import { listIds } from "./dependencies";
 import { parseInput } from "./fields";
-import { commitUnderReview, withEntry } from "./history";
-import { applyMove } from "./move-rules";
-import { checkRecipient } from "./names";
+import { checkRecipient, warnOfSlip } from "./names";
+import { giveVerdict, offerCommit, type SenderHead } from "./review";
 import { type SendInput, sendSchema } from "./send-input";
 
 export interface SendResult {
@@ -25,8 +24,6 @@ export interface SendResult {
   messages?: BoardMessage[];
 }
 
-type Head = Omit<BoardMessageHead, "to">;
-
 /** Delivers a copy to each recipient and makes a verdict's move, all in one commit. */
 export function sendMessage(board: Board, input: SendInput): SendResult {
   const { to, from, subject, ask, re = [], withdraw = [], force = false, ...rest } = parseInput(sendSchema, input);
@@ -34,14 +31,15 @@ export function sendMessage(board: Board, input: SendInput): SendResult {
   const named = rest.commit && resolveCommit(board.cwd, rest.commit);
   return commit(board, (change) => {
     const answered = re.map((number) => readAnswered(change, from, number, to));
-    const subjectItem = rest.item ? readItem(change, rest.item) : itemAnswered(change, answered);
+    const subjectItem = rest.item ? readItem(change, rest.item) : itemAnswered(change, answered, verdict);
     checkWithdrawal(change, from, to, withdraw);
-    const head: Head = { from, item: subjectItem?.id ?? null, subject, at: stamp(input), re, withdraw };
+    const head: SenderHead = { from, item: subjectItem?.id ?? null, subject, at: stamp(input), re, withdraw };
     if (ask) head.ask = true;
     if (named) head.commit = named;
     const moved = subjectItem && verdict ? giveVerdict(change, subjectItem, { head, verdict, answered, force }) : null;
     if (subjectItem && !verdict) offerCommit(change, subjectItem, head);
     for (const recipient of to) checkRecipient(change, recipient, from, force);
+    warnOfSlip(change, from);
     warnOfUnreadMail(change, from, re);
     const messages = to.map((recipient) => appendMessage(change, { ...head, to: recipient }, body, verdict));
     return { message: messages[0] as BoardMessage, item: moved, ...(messages.length > 1 && { messages }) };
@@ -57,25 +55,6 @@ function bodyAndVerdict(text: string, given: BoardVerdict | null): { body: strin
   return { body, verdict: verdict ?? given };
 }
 
-function giveVerdict(
-  change: Change,
-  item: BoardItem,
-  { head, verdict, answered, force }: { head: Head; verdict: BoardVerdict; answered: BoardMessage[]; force: boolean },
-): BoardItem {
-  // Answering a request names that request's commit.
-  const requests = answered.filter((message) => message.item === item.id && message.commit);
-  const commit = head.commit ?? requests.sort((a, b) => a.number - b.number).at(-1)?.commit;
-  const move = { to: verdict, by: head.from, at: head.at, note: head.subject, commit, force, sent: true };
-  return writeItem(change, applyMove(item, move, lookUpOn(change)));
-}
-
-/** Noted on the item, so that a verdict finds the commit under review without opening any inbox. */
-function offerCommit(change: Change, item: BoardItem, { from, at, subject, commit }: Head): void {
-  const isOffer = commit && item.state === "ready-for-review" && from === item.assignee && !item.run;
-  if (!isOffer || commit === commitUnderReview(item)) return;
-  writeItem(change, withEntry(item, item.state, { by: from, at, note: subject, commit }));
-}
-
 function readAnswered(change: Change, sender: string, number: number, recipients: string[]): BoardMessage {
   const message = findMessage(change, sender, number);
   if (!message)
@@ -89,9 +68,11 @@ function readAnswered(change: Change, sender: string, number: number, recipients
 }
 
 /** A reply is about the item of what it answers, unless it names its own. */
-function itemAnswered(change: Change, answered: BoardMessage[]): BoardItem | undefined {
-  const [id, another] = new Set(answered.map((message) => message.item));
-  return id && another === undefined ? findItem(change, id) : undefined;
+function itemAnswered(change: Change, answered: BoardMessage[], verdict: BoardVerdict | null): BoardItem | undefined {
+  const ids = [...new Set(answered.flatMap(({ item }) => item ?? []))];
+  if (ids.length > 1 && verdict)
+    throw badArgument(`Those messages are about ${listIds(ids)}. Say which the verdict is on, with --item <id>.`);
+  return ids.length === 1 ? findItem(change, ids[0] as number) : undefined;
 }
 
 function checkWithdrawal(change: Change, sender: string, recipients: string[], numbers: number[]): void {

@@ -6,6 +6,7 @@ import type { BoardItem, BoardState } from "../store/item-format";
 import { listNumbered } from "../store/numbering";
 import { readBoard, type Snapshot } from "../store/snapshot";
 import { agentName, parseInput, state } from "./fields";
+import { workerOf } from "./history";
 
 export interface BoardInbox {
   agent: string;
@@ -56,7 +57,7 @@ export function readInboxes(snapshot: Snapshot): BoardInbox[] {
 }
 
 export function matchesFilter(item: BoardItem, { states, agent }: StatusFilter): boolean {
-  return (!states || states.includes(item.state)) && (!agent || item.assignee === agent || item.reviewer === agent);
+  return (!states || states.includes(item.state)) && (!agent || workerOf(item) === agent || item.reviewer === agent);
 }
 
 export function briefOf({ history: _history, body: _body, ...brief }: BoardItem): BriefItem {

@@ -9,7 +9,7 @@ import { waitFor } from "../store/wait";
 import { stamp, type Timed } from "./clock";
 import { type ItemLookup, lookUpOn, unmetDependencies } from "./dependencies";
 import { agentName, itemId, milliseconds, parseInput } from "./fields";
-import { latestMove } from "./history";
+import { workerOf } from "./history";
 import { applyMove, dependencyObjection } from "./move-rules";
 
 export interface TakeInput extends Timed {
@@ -66,14 +66,18 @@ function firstReady(change: Change, by: string, lookUp: ItemLookup): BoardItem |
 
 function unclaimed(item: BoardItem, by: string): BoardItem {
   if (isOpenTo(item, by)) return item;
-  const holder = item.assignee ?? latestMove(item)?.by;
+  const { id, state, reviewer } = item;
+  const holder = workerOf(item);
+  if (state === "todo" && holder === null)
+    throw notAllowed(`${reviewer} is the reviewer of item ${id}, and so cannot take it.`);
   throw notAllowed(
-    `Item ${item.id} is ${item.state}${holder ? ` and held by ${holder}` : ""}. Run \`board take\` for the next free item.`,
+    `Item ${id} is ${state}${holder ? ` and held by ${holder}` : ""}. Run \`board take\` for the next free item, or hand this one on with \`board edit ${id} --assignee ${by}\`.`,
   );
 }
 
-function isOpenTo({ state, assignee }: BoardItem, agent: string): boolean {
-  return state === "todo" && (assignee ?? agent) === agent;
+/** A free item is not open to its own reviewer, who could then approve its own work. */
+function isOpenTo({ state, assignee, reviewer }: BoardItem, agent: string): boolean {
+  return state === "todo" && (assignee === null ? reviewer !== agent : assignee === agent);
 }
 
 function nothingToTake(board: Board, by: string, id: number | undefined): never {

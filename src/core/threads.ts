@@ -8,7 +8,7 @@ export function threadOf<T extends MessageSummary>(
 ): T[] {
   const byKey = new Map(messages.map((message) => [messageKey(message.to, message.number), message]));
   const ties = new Map<T, T[]>();
-  const tie = (a: T, b: T): void => void ties.set(a, [...(ties.get(a) ?? []), b]);
+  const tie = (a: T, b: T): void => void (ties.get(a)?.push(b) ?? ties.set(a, [b]));
   for (const message of messages) {
     for (const key of keysNamedBy(message)) {
       const named = byKey.get(key);

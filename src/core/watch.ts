@@ -9,6 +9,7 @@ import { DEFAULT_TIMEOUT_MS, waitFor } from "../store/wait";
 import { agentName, milliseconds, parseInput, wholeNumber } from "./fields";
 import { LIMITS } from "./limits";
 import { raiseCursor } from "./mail";
+import { warnOfSlip } from "./names";
 
 /** Without a bound, a backlog of large bodies would be too much to print, and could never be read. */
 const MOST_AT_ONCE = 4 * LIMITS.bodyBytes;
@@ -50,7 +51,9 @@ export const watchSchema = z.object({
 /** Waits for mail and moves no cursor. A time-out is WL7404; an abort gives no messages. */
 export async function waitForMail(board: Board, input: WatchInput): Promise<Delivery> {
   const { agent, since, limit = Infinity, timeoutMs = DEFAULT_TIMEOUT_MS, intervalMs } = parseInput(watchSchema, input);
-  const cursor = readCursor(readBoard(board), agent);
+  const start = readBoard(board);
+  const cursor = readCursor(start, agent);
+  warnOfSlip(start, agent);
   const wait = { folder: inboxOf(agent).folder, timeoutMs, intervalMs, signal: input.signal };
   const delivery = await waitFor(board, wait, () => {
     const snapshot = readBoard(board);

@@ -5,7 +5,7 @@ import { type InitInput, type InitResult, init } from "../core/init";
 import { type LogEntry, type LogInput, readLog } from "../core/log";
 import { type Overview, type OverviewInput, readOverview } from "../core/overview";
 import { type BoardStatus, readStatus } from "../core/status";
-import { type Warned, withBoard, withReport } from "./call";
+import { checked, type Warned, whereaboutsOf, withBoard, withReport } from "./call";
 
 /** Makes the board, or finds the one that is there. */
 export function initBoard(cwd?: string, now?: () => Date): Warned<InitResult> {
@@ -39,10 +39,10 @@ export function readBoardLog(input: LogInput = {}, cwd?: string): LogEntry[] {
 
 /** What `board doctor` reports. With `fix`, it first makes the repairs that lose nothing. */
 export function examineBoard(options: { fix?: boolean | undefined } = {}, cwd?: string): DoctorReport {
-  return examine({ cwd }, options);
+  return examine(whereaboutsOf(cwd), checked(options));
 }
 
 function initWith(input: InitInput, cwd: string | undefined): Warned<InitResult> {
-  const { board, result } = init({ cwd }, input);
+  const { board, result } = init(whereaboutsOf(cwd), input);
   return withWarnings(result, board.warnings);
 }

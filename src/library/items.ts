@@ -5,7 +5,7 @@ import { type MoveOptions, moveItem } from "../core/move";
 import { listItems, showItem, type UntilOptions, waitForState } from "../core/show";
 import { type TakeInput, takeItem, type WaitToTakeInput, waitToTake } from "../core/take";
 import type { BoardItem, BoardState } from "../store/item-format";
-import { withBoard, withBoardAsync } from "./call";
+import { checked, withBoard, withBoardAsync } from "./call";
 
 /** Adds an item in `todo`. */
 export function addBoardItem(input: AddInput, cwd?: string): BoardItem {
@@ -22,15 +22,15 @@ export function readBoardItem(id: number, cwd?: string): BoardItem {
 
 /** Moves an item, or throws WL7403. */
 export function moveBoardItem(id: number, state: BoardState, options: MoveOptions = {}, cwd?: string): BoardItem {
-  return withBoard(cwd, (board) => moveItem(board, { ...options, id, state }));
+  return withBoard(cwd, (board) => moveItem(board, { ...checked(options), id, state }));
 }
 
 export function editBoardItem(id: number, changes: EditOptions, cwd?: string): BoardItem {
-  return withBoard(cwd, (board) => editItem(board, { ...changes, id }));
+  return withBoard(cwd, (board) => editItem(board, { ...checked(changes), id }));
 }
 
 export function commentOnBoardItem(id: number, text: string, options: CommentOptions = {}, cwd?: string): BoardItem {
-  return withBoard(cwd, (board) => commentOnItem(board, { ...options, id, text }));
+  return withBoard(cwd, (board) => commentOnItem(board, { ...checked(options), id, text }));
 }
 
 /** Claims an item and starts it. Throws WL7404 if none is ready, and WL7403 if the named one is held. */
@@ -40,7 +40,7 @@ export function takeBoardItem(input: TakeInput, cwd?: string): BoardItem {
 
 /** As `takeBoardItem`, but waits for an item to be ready. */
 export function waitToTakeBoardItem(input: WaitToTakeInput, cwd?: string): Promise<BoardItem> {
-  return withBoardAsync(cwd, (board) => waitToTake(board, input));
+  return withBoardAsync(cwd, (board) => waitToTake(board, checked(input)));
 }
 
 /** Waits until an item reaches a state, or rejects with WL7404. */
@@ -50,5 +50,5 @@ export function waitForBoardItem(
   options: UntilOptions = {},
   cwd?: string,
 ): Promise<BoardItem> {
-  return withBoardAsync(cwd, (board) => waitForState(board, { ...options, id, state }));
+  return withBoardAsync(cwd, (board) => waitForState(board, { ...checked(options), id, state }));
 }

@@ -1,11 +1,9 @@
-import { withWarnings } from "../core/envelope";
 import { currentCursor, listMessages, raiseCursor } from "../core/mail";
 import { type SendResult, sendMessage } from "../core/send";
 import type { SendInput } from "../core/send-input";
 import { type Mail, type WatchInput, waitForMail } from "../core/watch";
-import { openBoard } from "../store/board";
 import type { BoardMessage } from "../store/inbox-files";
-import { type Warned, withBoard, withReport } from "./call";
+import { checked, type Warned, withBoard, withReport, withReportAsync } from "./call";
 
 /** Delivers a message. A verdict on an item moves it too: both happen, or neither. */
 export function sendBoardMessage(input: SendInput, cwd?: string): Warned<SendResult> {
@@ -18,7 +16,7 @@ export function listBoardMessages(
   options: { since?: number | undefined } = {},
   cwd?: string,
 ): BoardMessage[] {
-  return withBoard(cwd, (board) => listMessages(board, agent, options?.since));
+  return withBoard(cwd, (board) => listMessages(board, agent, checked(options).since));
 }
 
 export function readBoardCursor(agent: string, cwd?: string): number {
@@ -31,8 +29,9 @@ export function writeBoardCursor(agent: string, number: number, cwd?: string): n
 }
 
 /** Waits for mail and marks it read. Rejects with WL7404 on a time-out; an abort resolves with no messages. */
-export async function watchBoard(input: WatchInput, cwd?: string): Promise<Warned<Mail>> {
-  const board = openBoard({ cwd });
-  const { mail, markRead } = await waitForMail(board, input);
-  return withWarnings({ ...mail, cursor: markRead() }, board.warnings);
+export function watchBoard(input: WatchInput, cwd?: string): Promise<Warned<Mail>> {
+  return withReportAsync(cwd, async (board) => {
+    const { mail, markRead } = await waitForMail(board, checked(input));
+    return { ...mail, cursor: markRead() };
+  });
 }

@@ -1,12 +1,10 @@
-import { withWarnings } from "../core/envelope";
 import { askPerson, type HandInInput, type HandInResult, handIn, type RunAskInput } from "../runs/hand-in";
 import { type NextStep, nextStep, type RunTarget, type RunWaitInput, waitForRun } from "../runs/next";
 import { answerRun, approveRun, rejectRun, resetRun, retryRun } from "../runs/person";
 import { type FlowList, initRuns, listFlows, type RunInitResult } from "../runs/project";
 import { type RunStartInput, startRun } from "../runs/start";
 import { type RunView, readLiveRuns, readRun } from "../runs/view";
-import { type Board, openBoard } from "../store/board";
-import { type Warned, withBoard, withReport } from "./call";
+import { checked, type Warned, withBoard, withReport, withReportAsync } from "./call";
 
 /** Writes a starting `board.config.json`, unless there is one. */
 export function initBoardRuns(cwd?: string): Warned<RunInitResult> {
@@ -34,7 +32,7 @@ export function handInBoardStep(input: HandInInput, cwd?: string): Warned<HandIn
 
 /** Waits while a gate runs or a review is out. Rejects with WL7404 when the time is up. */
 export function waitForBoardRun(input: RunWaitInput = {}, cwd?: string): Promise<Warned<NextStep>> {
-  return withReportAsync(cwd, (board) => waitForRun(board, input));
+  return withReportAsync(cwd, (board) => waitForRun(board, checked(input)));
 }
 
 export function askInBoardRun(input: RunAskInput, cwd?: string): Warned<NextStep> {
@@ -69,12 +67,4 @@ export function readBoardRun(id: number, cwd?: string): RunView | undefined {
 
 export function listLiveBoardRuns(cwd?: string): RunView[] {
   return withBoard(cwd, readLiveRuns);
-}
-
-async function withReportAsync(
-  cwd: string | undefined,
-  operation: (board: Board) => Promise<NextStep>,
-): Promise<Warned<NextStep>> {
-  const board = openBoard({ cwd });
-  return withWarnings(await operation(board), board.warnings);
 }

@@ -26,6 +26,19 @@ test.each(["- fix a", "--json", "-x", "--", "--help"])("the value %j is a value"
   expect(projectWithBoard().json([...SEND, "--body", body]).message.body).toBe(body);
 });
 
+test("quoted text that starts with a dash is text, and the flags after it still count", () => {
+  const { message } = projectWithBoard().json([
+    "send",
+    "reviewer",
+    "Bug:",
+    "-0 is mishandled",
+    "--from",
+    "a",
+    "--body=- fix a",
+  ]);
+  expect(message).toMatchObject({ subject: "Bug: -0 is mishandled", from: "a", body: "- fix a" });
+});
+
 test("words after -- are words", () => {
   expect(projectWithBoard().json(["add", "--", "--force", "is", "broken"]).item.title).toBe("--force is broken");
 });

@@ -68,6 +68,13 @@ describe("asks", () => {
     });
   });
 
+  test("a verdict that answers several messages is on their one item, or is refused", () => {
+    const project = projectWithBoard();
+    for (const item of [itemUnderReview(project), null, itemUnderReview(project)]) send(project, { item });
+    expect(refusalOf(() => reply(project, { re: [1, 3], verdict: "approved" })).message).toContain("--item <id>");
+    expect(reply(project, { re: [1, 2], verdict: "approved" }).item).toMatchObject({ id: 1, state: "approved" });
+  });
+
   test.each(["\n", "\r", "\r\n", "\u2028"])(
     "neither a subject nor a body forges an ask or a reply with %j",
     (lineBreak) => {
@@ -120,6 +127,33 @@ describe("commits", () => {
     for (const commit of [first, second]) send(project, { item, commit, ask: true });
     expect(refusalOf(() => reply(project, { re: [1], verdict: "approved" })).code).toBe("WL7403");
     expect(reply(project, { re: [1, 2], verdict: "approved" }).item.history.at(-1).commit).toBe(second);
+  });
+
+  test.each(["a message", "a move"])(
+    "after %s offers a newer commit, a verdict is not taken to cover it unseen",
+    (way) => {
+      const { project, item, second } = offered();
+      send(project, { item, ask: true });
+      project.run(["watch", "reviewer"]);
+      if (way === "a move") {
+        moveBoardItem(item, "in-progress", {}, project.path);
+        moveBoardItem(item, "ready-for-review", { commit: second }, project.path);
+      }
+      send(project, { item, commit: second });
+      const refusal = { code: "WL7403", message: expect.stringContaining("say which you reviewed") };
+      expect(refusalOf(() => reply(project, { item, verdict: "approved" }))).toEqual(refusal);
+      project.run(["watch", "reviewer"]);
+      expect(refusalOf(() => reply(project, { re: [1], verdict: "approved" }))).toEqual(refusal);
+      expect(reply(project, { item, verdict: "approved" }).item.history.at(-1).commit).toBe(second);
+    },
+  );
+
+  test("a new round after a verdict needs no commit named", () => {
+    const { project, item, second } = offered();
+    reply(project, { item, verdict: "changes-requested" });
+    moveBoardItem(item, "in-progress", {}, project.path);
+    moveBoardItem(item, "ready-for-review", { commit: second }, project.path);
+    expect(reply(project, { item, verdict: "approved" }).item.history.at(-1).commit).toBe(second);
   });
 
   test("a new round that names no commit has none under review", () => {

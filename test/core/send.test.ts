@@ -73,6 +73,16 @@ describe("recipients", () => {
     expect(send(project, { to }).warnings).toBeUndefined();
   });
 
+  test("a caller that mistypes its own name is warned", () => {
+    const project = projectWithBoard();
+    send(project);
+    for (const args of [["send", "human", "Hi"], ["inbox"], ["watch", "--timeout", "0"]]) {
+      expect(project.json(args, { as: "reviwer" }).warnings).toEqual([
+        expect.stringContaining("Did you mean reviewer?"),
+      ]);
+    }
+  });
+
   test("a name that has only ever sent is known", () => {
     const project = projectWithBoard();
     send(project);

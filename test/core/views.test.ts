@@ -25,7 +25,7 @@ function busyBoard() {
     project.path,
   );
   itemUnderReview(project, { title: "Parser", assignee: "tester", body: "The body" });
-  itemThrough(project, [], { title: "Docs", after: [2] });
+  itemThrough(project, [], { title: "Docs", after: [2], ...minutesAgo(1) });
   send(project, { from: "tester", subject: "Please review", item: 2, ask: true, ...minutesAgo(18) });
   reply(project, { subject: "Which schema?", ask: true, ...minutesAgo(5) });
   return project;
@@ -93,6 +93,7 @@ Active
 Waiting
   #2  tester → reviewer       18m  ask 1: Please review
       reviewer → implementer  5m   ask 1: Which schema?
+  #3  implementer → reviewer  1m   Docs (after #2)
 
 Unread
   implementer  1 message  oldest 5m
@@ -114,6 +115,23 @@ Items
     expect(project.json(["status", "--stale-after", "90m"]).stale).toMatchObject([{ item: 1 }]);
     send(project, { item: 1 });
     expect(readBoardOverview({}, project.path).stale).toEqual([]);
+  });
+
+  test("work with no assignee is its starter's, and what no one else must move falls to the person", () => {
+    const project = projectWithBoard();
+    const nobody = { assignee: null, reviewer: null };
+    moveBoardItem(itemThrough(project, [], nobody), "in-progress", { by: "worker" }, project.path);
+    itemUnderReview(project, { reviewer: null });
+    itemThrough(project, ["blocked"]);
+    const movesOf = (agent) => readBoardInbox({ agent }, project.path).items.map(({ id }) => id);
+    expect([movesOf("worker"), movesOf("human")]).toEqual([[1], [3, 2]]);
+    expect(readBoardOverview({}, project.path)).toMatchObject({
+      active: [{ item: 1, agent: "worker" }],
+      waiting: [
+        { item: 2, on: "human" },
+        { item: 3, on: "human" },
+      ],
+    });
   });
 
   test("a review with no ask counts as waiting too", () => {

@@ -81,12 +81,25 @@ describe("edit and comment", () => {
     expect([item.assignee, item.reviewer, "body" in item, "after" in item]).toEqual([null, null, false, false]);
   });
 
-  test("an edit that changes nothing writes nothing", () => {
+  test("an edit that changes nothing says so, and keeps only its note", () => {
     const project = projectWithBoard();
     itemThrough(project);
     const before = project.tree();
-    editBoardItem(1, { assignee: "implementer", body: null }, project.path);
+    expect(project.json(["edit", "1", "--assignee", "implementer", "--clear", "body"]).warnings).toEqual([
+      "Item 1 already has these values.",
+    ]);
     expect(project.tree()).toEqual(before);
+    expect(project.json(["edit", "1", "--assignee", "implementer", "--note", "Stays"]).item.history.at(-1).note).toBe(
+      "Stays",
+    );
+  });
+
+  test("the library clears a field with null", () => {
+    const project = projectWithBoard();
+    expect(editBoardItem(itemThrough(project), { reviewer: null }, project.path)).toMatchObject({
+      assignee: "implementer",
+      reviewer: null,
+    });
   });
 
   test("a comment is an entry that moves nothing", () => {
@@ -125,6 +138,16 @@ describe("take", () => {
       message: expect.stringContaining("held by quick"),
     });
     expect(project.json(["take", "2", "--by", "slow"]).message).toContain("held by implementer");
+  });
+
+  test("a reviewer does not take an item that it is to review", () => {
+    const project = projectWithBoard();
+    itemThrough(project, [], FREE);
+    expect(project.json(["take", "--by", "reviewer"]).exit).toBe(3);
+    expect(project.json(["take", "1", "--by", "reviewer"])).toMatchObject({
+      code: "WL7403",
+      message: expect.stringContaining("is the reviewer"),
+    });
   });
 
   test("with a time-out it waits for a new item", async () => {

@@ -37,6 +37,7 @@ const itemOf = (model, id) => model.items[id - 1] ?? refuse("WL7402");
 const isReady = (model, item) => item.after.every((id) => itemOf(model, id).state === "approved");
 const waitsFor = (model, id, target) =>
   id === target || itemOf(model, id).after.some((next) => waitsFor(model, next, target));
+const isSuperseded = (item) => new Set(item.offers).size > 1;
 const closeAsks = (model, closes) => {
   model.openAsks = model.openAsks.filter((ask) => !closes(ask));
 };
@@ -47,31 +48,38 @@ function move(model, { id, state, by, force = false, commit = undefined, note = 
   if (!NEXT[item.state].includes(state)) refuse("WL7403");
   const underReview = isVerdict ? item.history.at(item.reviewEntry).commit : undefined;
   if (commit && underReview && commit !== underReview) refuse("WL7403");
+  if (!commit && underReview && isSuperseded(item)) refuse("WL7403");
   const entitled = isVerdict ? item.reviewer : state === "ready-for-review" ? item.assignee : null;
   const isEarly = state === "in-progress" && ["todo", "blocked"].includes(item.state) && !isReady(model, item);
   const forced = isEarly || (by !== null && entitled !== null && by !== entitled);
   if (forced && !force) refuse("WL7403");
   item.state = state;
+  if (isVerdict) item.offers = [];
+  else if (state === "ready-for-review" && commit) item.offers.push(commit);
   item.reviewEntry = item.history.length;
   item.history.push({ to: state, by, note, commit: commit ?? underReview, forced: forced || undefined });
 }
 
 function send(model, { to, from, subject, body, item: named, verdict, ask, re, withdraw, commit, force }) {
   const answered = re.map((number) => model.mail[from][number - 1] ?? refuse(null));
-  const inherited = answered.every(({ item }) => item === answered[0].item) ? answered[0]?.item : null;
-  const id = named ?? inherited ?? null;
+  const [inherited, another] = new Set(answered.map(({ item }) => item).filter(Boolean));
+  if (!named && another && verdict) refuse(null);
+  const id = named ?? (another ? null : inherited) ?? null;
   const item = id && itemOf(model, id);
   for (const number of withdraw) {
     const target = model.mail[to[0]][number - 1];
     if (to.length > 1 || !target?.ask || target.from !== from) refuse(null);
   }
   if (item && verdict) {
+    const read = isSuperseded(item) ? model.mail[from].slice(0, model.cursors[from]) : [];
+    const meant = re.length > 0 ? answered : read;
     const request = model.mail[from].findLast(
-      (message) => answered.includes(message) && message.item === id && message.commit,
+      (message) => meant.includes(message) && message.item === id && message.commit,
     );
     move(model, { id, state: verdict, by: from, force, commit: commit ?? request?.commit, note: subject });
   } else if (commit && item?.state === "ready-for-review" && from === item.assignee) {
     if (commit !== item.history[item.reviewEntry].commit) {
+      item.offers.push(commit);
       item.reviewEntry = item.history.push({ to: item.state, by: from, note: subject, commit }) - 1;
     }
   }
@@ -102,10 +110,21 @@ const RULES = {
   add(model, { title, body, assignee, reviewer, after, by }) {
     for (const id of after) itemOf(model, id);
     const history = [{ to: "todo", by, note: null }];
-    model.items.push({ id: model.items.length + 1, title, body, state: "todo", assignee, reviewer, after, history });
+    model.items.push({
+      id: model.items.length + 1,
+      title,
+      body,
+      state: "todo",
+      assignee,
+      reviewer,
+      after,
+      history,
+      offers: [],
+    });
   },
   take(model, { id, by }) {
-    const isFree = (item) => item.state === "todo" && [null, by].includes(item.assignee) && isReady(model, item);
+    const isFor = (item) => item.assignee === by || (item.assignee === null && item.reviewer !== by);
+    const isFree = (item) => item.state === "todo" && isFor(item) && isReady(model, item);
     const item = id ? itemOf(model, id) : (model.items.find(isFree) ?? refuse("WL7404"));
     if (!isFree(item)) refuse("WL7403");
     item.assignee = by;

@@ -35,7 +35,10 @@ function overview(): string {
     ...rows.slice(AGENT_ACTIONS.length),
     "",
     "The id may be left out inside the run's worktree, or when one run is live.",
-    "Flags and examples: board run <command> --help",
+    "Flags: board run <command> --help",
+    "",
+    "Examples:",
+    "  board run start 1 --worktree",
     "",
   ].join("\n");
 }

@@ -1,0 +1,46 @@
+import type { Change } from "../store/change";
+import { type BoardMessage, inboxOf, readCursor, readMessageFile } from "../store/inbox-files";
+import { writeItem } from "../store/item-files";
+import type { BoardItem } from "../store/item-format";
+import type { BoardMessageHead, BoardVerdict } from "../store/message-format";
+import { listNumbered } from "../store/numbering";
+import { lookUpOn } from "./dependencies";
+import { commitUnderReview, hasSupersededOffer, withEntry } from "./history";
+import { applyMove } from "./move-rules";
+
+// What a message does to the item that it is about.
+
+export type SenderHead = Omit<BoardMessageHead, "to">;
+
+interface Verdict {
+  head: SenderHead;
+  verdict: BoardVerdict;
+  answered: BoardMessage[];
+  force: boolean;
+}
+
+export function giveVerdict(change: Change, item: BoardItem, { head, verdict, answered, force }: Verdict): BoardItem {
+  const commit = head.commit ?? commitMeant(change, item, head.from, answered);
+  const move = { to: verdict, by: head.from, at: head.at, note: head.subject, commit, force, sent: true };
+  return writeItem(change, applyMove(item, move, lookUpOn(change)));
+}
+
+/** Noted on the item, so that a verdict finds the commit under review without opening any inbox. */
+export function offerCommit(change: Change, item: BoardItem, { from, at, subject, commit }: SenderHead): void {
+  const isOffer = commit && item.state === "ready-for-review" && from === item.assignee && !item.run;
+  if (!isOffer || commit === commitUnderReview(item)) return;
+  writeItem(change, withEntry(item, item.state, { by: from, at, note: subject, commit }));
+}
+
+/** The commit of the newest request that the verdict answers, or where it matters, of the newest that its sender has read. */
+function commitMeant(change: Change, item: BoardItem, sender: string, answered: BoardMessage[]): string | undefined {
+  const isRequest = (message: BoardMessage | undefined): boolean =>
+    message?.item === item.id && message.commit !== undefined;
+  if (answered.length > 0) return answered.toSorted((a, b) => a.number - b.number).findLast(isRequest)?.commit;
+  if (item.run || !hasSupersededOffer(item)) return undefined;
+  for (const entry of listNumbered(change, inboxOf(sender), 0, readCursor(change, sender)).reverse()) {
+    const message = change.tolerating(() => readMessageFile(change, sender, entry));
+    if (isRequest(message)) return message?.commit;
+  }
+  return undefined;
+}
