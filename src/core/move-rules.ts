@@ -79,6 +79,11 @@ function checkRunAllows(item: BoardItem, move: Move): void {
       `Item ${id} has a live run, which moves it; only its reviewer's \`board send --verdict\`, unforced, counts from outside. See \`board run next ${id}\`.`,
     );
   }
+  if (run?.byProgram && move.to === "approved") {
+    throw notAllowed(
+      `The project's review.command reviews item ${id}, and nobody approves in its place. See \`board run next ${id}\`.`,
+    );
+  }
   if (run?.superseded && move.commit === undefined) {
     throw notAllowed(
       `Item ${id} was sent for review again before you answered, so say which request you mean: add --re <its number> or --commit <the commit you reviewed>.`,

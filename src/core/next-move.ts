@@ -2,7 +2,7 @@ import { AGENT_NAME } from "../store/inbox-files";
 import type { BoardItem } from "../store/item-format";
 import { type ItemLookup, unmetDependencies } from "./dependencies";
 import { commitUnderReview, workerOf } from "./history";
-import { HUMAN } from "./states";
+import { HUMAN, isBoardVerdict } from "./states";
 
 export interface NextMove {
   agent: string;
@@ -23,12 +23,12 @@ export function nextMoveOn(item: BoardItem, lookUp: ItemLookup): NextMove | unde
     agent === undefined ? undefined : { agent, command: `board ${command}${flag && ` ${flag} ${agent}`}` };
 
   if (run?.status === "waiting" || run?.status === "blocked") return as(HUMAN, `run next ${id}`, "");
-  if (state === "ready-for-review" && (reviewer || !run)) {
+  if (state === "ready-for-review" && (!run || (reviewer && !run.byProgram))) {
     const commit = commitUnderReview(item)?.match(/^[0-9a-f]{12}/)?.[0];
     const verdict = `--item ${id} --verdict <approved|changes-requested>${commit ? ` --commit ${commit}` : ""}`;
     return as(reviewer ?? HUMAN, `send ${assignee ?? HUMAN} "Review of #${id}" ${verdict}`, "--from");
   }
-  if (run) return as(assignee, `run ${run.status === "agent" ? "next" : "wait"} ${id}`, "");
+  if (run) return as(assignee, `run ${run.status === "agent" || isBoardVerdict(state) ? "next" : "wait"} ${id}`, "");
   if (state === "todo" && unmetDependencies(item, lookUp).length === 0) return as(assignee, `take ${id}`);
   if (state === "in-progress") return as(assignee, `status ${id} ready-for-review`);
   if (state === "changes-requested") return as(assignee, `status ${id} in-progress`);

@@ -1,12 +1,13 @@
 import type { Change } from "../store/change";
 import { type BoardMessage, inboxOf, readCursor, readMessageFile } from "../store/inbox-files";
-import { writeItem } from "../store/item-files";
+import { findItem, writeItem } from "../store/item-files";
 import type { BoardItem } from "../store/item-format";
 import type { BoardMessageHead, BoardVerdict } from "../store/message-format";
 import { listNumbered } from "../store/numbering";
 import { lookUpOn } from "./dependencies";
 import { commitUnderReview, hasSupersededOffer, withEntry } from "./history";
 import { applyMove } from "./move-rules";
+import { HUMAN } from "./states";
 
 // What a message does to the item that it is about.
 
@@ -30,6 +31,15 @@ export function offerCommit(change: Change, item: BoardItem, { from, at, subject
   const isOffer = commit && item.state === "ready-for-review" && from === item.assignee && !item.run;
   if (!isOffer || commit === commitUnderReview(item)) return;
   writeItem(change, withEntry(item, item.state, { by: from, at, note: subject, commit }));
+}
+
+/** Closing a run's question gives the move back to its agent at once. The run reads the answer at its next command. */
+export function closeRunQuestions(change: Change, closed: BoardMessage[]): void {
+  for (const { to, number, item: id } of closed) {
+    const item = to === HUMAN && id !== null ? findItem(change, id) : undefined;
+    if (item?.run?.question !== number) continue;
+    writeItem(change, { ...item, run: { ...item.run, status: "agent", question: undefined } });
+  }
 }
 
 /** The commit of the newest request that the verdict answers, or where it matters, of the newest that its sender has read. */

@@ -12,7 +12,7 @@ import { stamp } from "./clock";
 import { listIds } from "./dependencies";
 import { parseInput } from "./fields";
 import { checkRecipient, warnOfSlip } from "./names";
-import { giveVerdict, offerCommit, type SenderHead } from "./review";
+import { closeRunQuestions, giveVerdict, offerCommit, type SenderHead } from "./review";
 import { type SendInput, sendSchema } from "./send-input";
 
 export interface SendResult {
@@ -32,12 +32,13 @@ export function sendMessage(board: Board, input: SendInput): SendResult {
   return commit(board, (change) => {
     const answered = re.map((number) => readAnswered(change, from, number, to));
     const subjectItem = rest.item ? readItem(change, rest.item) : itemAnswered(change, answered, verdict);
-    checkWithdrawal(change, from, to, withdraw);
+    const withdrawn = readWithdrawn(change, from, to, withdraw);
     const head: SenderHead = { from, item: subjectItem?.id ?? null, subject, at: stamp(input), re, withdraw };
     if (ask) head.ask = true;
     if (named) head.commit = named;
     const moved = subjectItem && verdict ? giveVerdict(change, subjectItem, { head, verdict, answered, force }) : null;
     if (subjectItem && !verdict) offerCommit(change, subjectItem, head);
+    closeRunQuestions(change, [...answered, ...withdrawn]);
     for (const recipient of to) checkRecipient(change, recipient, from, force);
     warnOfSlip(change, from);
     warnOfUnreadMail(change, from, re);
@@ -75,17 +76,17 @@ function itemAnswered(change: Change, answered: BoardMessage[], verdict: BoardVe
   return ids.length === 1 ? findItem(change, ids[0] as number) : undefined;
 }
 
-function checkWithdrawal(change: Change, sender: string, recipients: string[], numbers: number[]): void {
+function readWithdrawn(change: Change, sender: string, recipients: string[], numbers: number[]): BoardMessage[] {
   const [recipient = "", another] = recipients;
   if (numbers.length > 0 && another)
     throw badArgument("Each inbox has its own numbers, so withdraw from one recipient at a time.");
-  for (const number of numbers) {
+  return numbers.map((number) => {
     const message = findMessage(change, recipient, number);
-    if (message?.ask && message.from === sender) continue;
+    if (message?.ask && message.from === sender) return message;
     throw badArgument(
       `Message ${number} in the inbox of ${recipient} is no ask of yours. Run \`board inbox ${sender}\` for the numbers.`,
     );
-  }
+  });
 }
 
 function warnOfUnreadMail(change: Change, sender: string, answered: number[]): void {

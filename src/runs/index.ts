@@ -23,5 +23,5 @@ export {
 } from "./person";
 export { CONFIG_FILE, unprovenGates } from "./position";
 export { startRun, startSchema } from "./start";
-// Reading, with no git, write or process. A verdict, or an answer sent as mail, shows once `nextStep` has taken it up.
+// Reading, with no git, write or process. After a verdict, the step changes once `nextStep` has taken it up.
 export { type RunView, readGateLog, readLiveRuns, readRun } from "./view";

@@ -10,7 +10,7 @@ import { isLive, writeRun } from "../store/run-files";
 import type { Run } from "../store/run-format";
 import { advance } from "./engine";
 import type { Effect, Occurrence } from "./events";
-import { currentStep, itemStateOf } from "./position";
+import { currentStep, itemStateOf, needsWorker } from "./position";
 
 /** Signs the mail of a run whose item has no assignee. */
 const NOBODY = "board";
@@ -36,7 +36,6 @@ export function record(change: Change, before: Standing, occurrence: Occurrence,
   let item: BoardItem = rest;
   for (const state of pathBetween(item.state, itemStateOf(run))) {
     const commit = state === "ready-for-review" || state === "approved" ? run.commit : undefined;
-
     item = withEntry(item, state, { by: "run", at, note: null, commit });
   }
   if (isLive(run)) item = { ...item, run: runKeyOf(run) };
@@ -45,8 +44,15 @@ export function record(change: Change, before: Standing, occurrence: Occurrence,
 }
 
 export function runKeyOf(run: Run): BoardItemRun {
-  const status = run.status as BoardItemRun["status"];
-  return { flow: run.flow, step: currentStep(run).id, status, ...(run.superseded && { superseded: true }) };
+  const step = currentStep(run);
+  return {
+    flow: run.flow,
+    step: step.id,
+    status: run.status as BoardItemRun["status"],
+    ...(run.superseded && { superseded: true }),
+    ...(run.pause?.kind === "question" && { question: run.ask?.number }),
+    ...(step.type === "review" && needsWorker(run) && { byProgram: true }),
+  };
 }
 
 function perform(

@@ -1,6 +1,6 @@
 import { itemId, parseInput } from "../core/fields";
+import { isBoardVerdict } from "../core/states";
 import type { Board } from "../store/board";
-
 import { tailOf } from "../store/log-tail";
 import { findRun, isLive, localRunFile, readItemOf, readLive } from "../store/run-files";
 import type { Run, Step } from "../store/run-format";
@@ -43,8 +43,13 @@ export function readGateLog(board: Board, { item, activity }: RunView, lines?: n
   return activity ? tailOf(localRunFile(board, item, activity.log), lines) : "";
 }
 
-function viewOf(snapshot: Snapshot, run: Run): RunView {
-  const { assignee = null, reviewer = null } = snapshot.tolerating(() => readItemOf(snapshot, run)) ?? {};
+function viewOf(snapshot: Snapshot, recorded: Run): RunView {
+  const item = snapshot.tolerating(() => readItemOf(snapshot, recorded));
+  const { assignee = null, reviewer = null, state } = item ?? {};
+  // A mailed answer or a verdict is on the item before the run has taken it up.
+  const isAnswered = recorded.pause?.kind === "question" && item?.run?.status === "agent";
+  const run: Run = isAnswered ? { ...recorded, status: "agent", pause: undefined, ask: undefined } : recorded;
+  const isJudged = run.status === "running_gate" && isBoardVerdict(state);
   const worker = needsWorker(run) ? (isWorkerAlive(snapshot.board, run) ? "alive" : "missing") : "unneeded";
   return {
     ...run,
@@ -52,7 +57,7 @@ function viewOf(snapshot: Snapshot, run: Run): RunView {
     step: currentStep(run),
     assignee,
     reviewer,
-    message: statusMessage(run),
+    message: isJudged ? `The verdict is in: ${state}. Run \`board run next ${run.item}\`.` : statusMessage(run),
     proven: run.proofs.length > 0 && unprovenGates(run).length === 0,
     worker,
     activity: worker === "alive" ? activityOf(snapshot.board, run) : undefined,

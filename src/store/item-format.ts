@@ -33,6 +33,10 @@ export interface BoardItemRun {
   status: "agent" | "running_gate" | "waiting" | "blocked";
   /** An earlier request for review got no verdict, so a verdict must name its commit or its request. */
   superseded?: boolean | undefined;
+  /** The number of the run's open question in the inbox of `human`. */
+  question?: number | undefined;
+  /** `review.command` reviews, so the move is not the reviewer's. */
+  byProgram?: boolean | undefined;
 }
 
 export interface BoardItem {
@@ -84,6 +88,8 @@ export const itemSchema: z.ZodMiniType = z.object({
       step: text,
       status: z.enum(["agent", "running_gate", "waiting", "blocked"]),
       superseded: optionalFlag,
+      question: z.optional(z.number()),
+      byProgram: optionalFlag,
     }),
   ),
 });

@@ -63,7 +63,9 @@ test("a question is an ask to human, and only human's reply to it is the answer"
   send({ from: "human", subject: "About something else", item: 1 });
   expect(task.next().status).toBe("waiting");
   send({ from: "human", subject: "No", body: "Drop it.", re: [1] });
+  expect([task.moves("imp"), task.moves("human"), task.run.status]).toEqual([["board run next 1"], [], "agent"]);
   expect(task.next().instructions).toContain("Q: Is v1 in use?\nA: No\n\nDrop it.");
+  expect(task.events("item-restored")).toEqual([]);
 });
 
 test("`run answer` closes the ask, and a withdrawn question needs no answer", async () => {

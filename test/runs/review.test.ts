@@ -57,6 +57,17 @@ test("requested changes come back with their findings, and the third round block
   });
 });
 
+test.each(["approved", "changes-requested"])(
+  "%s is the assignee's move before the run has taken it up",
+  async (verdict) => {
+    const task = await inReview();
+    expect(task.moves("imp")).toEqual([]);
+    task.verdict(verdict);
+    expect([task.moves("imp"), task.moves("rev")]).toEqual([["board run next 1"], []]);
+    expect(task.run.message).toBe(`The verdict is in: ${verdict}. Run \`board run next 1\`.`);
+  },
+);
+
 test("once a request is superseded, a verdict must say which it means", async () => {
   const task = await inReview();
   task.commit({ "cart.js": "later" });
@@ -118,7 +129,8 @@ test("an agent's approval does not stand in for review.command", async () => {
   const task = await reviewedBy(`${held.command}; echo '{"verdict":"changes-requested","findings":[]}'`);
   task.implement();
   await held.began();
-  task.verdict("approved");
+  expect([task.moves("rev"), task.moves("imp")]).toEqual([[], ["board run wait 1"]]);
+  expect(thrownBy(() => task.verdict("approved")).message).toContain("nobody approves in its place");
   expect([task.next().step.id, task.item.state]).toEqual(["review", "ready-for-review"]);
   held.release();
   expect((await task.wait()).step.id).toBe("implement");

@@ -97,6 +97,11 @@ export class Task {
     return board.listBoardMessages(agent, {}, this.project.path);
   }
 
+  /** The commands that an agent's inbox gives as its own move. */
+  moves(agent: string) {
+    return board.readBoardInbox({ agent }, this.project.path).items.map(({ command }) => command);
+  }
+
   events(kind?: string) {
     const entries = board.readBoardLog({ id: this.id }, this.project.path);
     return entries.filter((entry) => entry.kind === "run" && (!kind || entry.event === kind));
