@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { isAncestor } from "./branches";
+import { fileAt, isAncestor } from "./branches";
 import { git, tryGit } from "./git";
 
 // `paths` are pathspecs. Plumbing commands are used throughout, since a user's diff settings do not reach them.
@@ -24,9 +24,9 @@ export function ownChanges(cwd: string, start: string, tip: string, bases: strin
     added.map((line) => line.split(" ")[0]),
     added.flatMap((line) => line.split(" ").slice(1)),
   ];
-  if (added.length === 0) return [];
-  if (parents.every((parent) => parent === start || commits.includes(parent))) return changed;
+  if (added.length > 0 && parents.every((parent) => parent === start || commits.includes(parent))) return changed;
 
+  // From both sides, so that a commit which was dropped counts too.
   const touched = list("--no-merges", "--cherry-pick", `${start}...${tip}`).flatMap((commit) =>
     names(git(cwd, ["diff-tree", ...NAMES, commit])),
   );
@@ -36,14 +36,29 @@ export function ownChanges(cwd: string, start: string, tip: string, bases: strin
 
 /** Whether the changes from `fork` to `tip` are in `commit`, be it by a merge, a squash or a rebase. */
 export function holdsWork(cwd: string, commit: string, work: { fork: string; tip: string }, paths: string[]): boolean {
-  if (filesBetween(cwd, work.fork, work.tip, paths).length === 0) return isAncestor(cwd, work.tip, commit);
+  const files = filesBetween(cwd, work.fork, work.tip, paths);
+  if (files.length === 0) return isAncestor(cwd, work.tip, commit);
+  const unlike = (other: string): Set<string> => new Set(filesBetween(cwd, other, commit, paths));
+  const [unlikeTip, unlikeFork] = [unlike(work.tip), unlike(work.fork)];
+  return files.every(
+    (file) =>
+      !unlikeTip.has(file) || (unlikeFork.has(file) && mergeAddsNothing(cwd, file, [commit, work.fork, work.tip])),
+  );
+}
+
+/** A three-way merge and not a reversed patch, which also fits wherever its context is repeated. */
+function mergeAddsNothing(cwd: string, file: string, commits: [ours: string, base: string, theirs: string]): boolean {
+  const versions = commits.map((commit) => fileAt(cwd, commit, file));
+  if (!versions.every((version) => version !== undefined)) return false;
   const scratch = fs.mkdtempSync(path.join(process.getBuiltinModule("node:os").tmpdir(), "board-merge-"));
   try {
-    const [patch, index] = [path.join(scratch, "patch"), { GIT_INDEX_FILE: path.join(scratch, "index") }];
-    // One line of context is all that git's own merge needs between two sides' changes.
-    git(cwd, ["diff-tree", "-r", "--binary", "-U1", `--output=${patch}`, work.fork, work.tip, "--", ...paths]);
-    git(cwd, ["read-tree", commit], index);
-    return tryGit(cwd, ["apply", "--cached", "--reverse", "--check", "--whitespace=nowarn", patch], index).ok;
+    const copies = versions.map((version, index) => {
+      const copy = path.join(scratch, String(index));
+      fs.writeFileSync(copy, version);
+      return copy;
+    });
+    const { ok, bytes } = tryGit(cwd, ["merge-file", "--stdout", ...copies]);
+    return ok && bytes.equals(versions[0] as Buffer);
   } finally {
     fs.rmSync(scratch, { recursive: true, force: true });
   }

@@ -11,12 +11,12 @@ export interface GitResult {
 export const NO_PROJECT_CODE = ["-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false"];
 
 /** Runs git without a shell. Stdin is ignored: with a pipe there, Codex's sandbox makes the call fail. */
-export function tryGit(cwd: string, args: string[], variables?: Record<string, string>): GitResult {
+export function tryGit(cwd: string, args: string[]): GitResult {
   // Loaded here, since most commands never start a process.
   const { spawnSync } = process.getBuiltinModule("node:child_process");
   const { status, stdout, stderr, error } = spawnSync("git", [...NO_PROJECT_CODE, ...args], {
     cwd,
-    env: { ...environmentOfAnyCheckout(), ...variables },
+    env: environmentOfAnyCheckout(),
     stdio: ["ignore", "pipe", "pipe"],
     maxBuffer: 256 * 1024 * 1024,
   });
@@ -31,8 +31,8 @@ export function environmentOfAnyCheckout(): NodeJS.ProcessEnv {
 }
 
 /** The output of a git command that has no reason to fail. */
-export function git(cwd: string, args: string[], variables?: Record<string, string>): string {
-  const { ok, stdout, stderr } = tryGit(cwd, args, variables);
+export function git(cwd: string, args: string[]): string {
+  const { ok, stdout, stderr } = tryGit(cwd, args);
   if (ok) return stdout;
   throw runRefused(`\`git ${args.join(" ")}\` failed in ${cwd}: ${stderr.trim() || stdout.trim()}`);
 }

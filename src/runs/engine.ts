@@ -63,7 +63,7 @@ function apply(next: Transition, event: EngineEvent): void {
       else next.rerunGates(event.tip);
       break;
     case "fix-merged":
-      next.log("fix-merged", `the fix is on ${run.base}, which was merged in`, undefined, event.tip);
+      decide(next, "fix-merged", `the fix is on ${run.base}, which was merged in`);
       next.rerunGates(event.tip);
       break;
     case "merge-failed":

@@ -57,12 +57,16 @@ export const implementEvidence: Evidence = (board, run, output) => {
     const absent = [...names].filter((name) => !among.has(name));
     return absent.length > 0 && `${fault}: ${listFiles(absent)}.`;
   };
+  const isMergeOnly = files.length === 0 && mayBeCuredByBase(new Code(board, run), run, tip);
   const untrue = faults(
-    files.length === 0 && `${NO_COMMIT} If nothing needs to change, hand in {"noChange":"<why>"}.`,
+    files.length === 0 && !isMergeOnly && `${NO_COMMIT} If nothing needs to change, hand in {"noChange":"<why>"}.`,
     lacking(claimed, changed, "filesChanged: names what the step's commits did not change"),
     lacking(files, claimed, "filesChanged: leaves out what the step's commits changed"),
     lacking(tests, changed, "testsAdded: names what the step's commits did not change"),
-    tests.size === 0 && !output.testsReason && "testsReason: say, in 10 characters or more, why no test was added.",
+    files.length > 0 &&
+      tests.size === 0 &&
+      !output.testsReason &&
+      "testsReason: say, in 10 characters or more, why no test was added.",
   );
   return { tip, errors: [...errors, ...untrue] };
 };
@@ -93,6 +97,11 @@ export function configChanged({ base }: Run): string {
 }
 
 const NO_COMMIT = "The step has no new commit that changes a file.";
+
+/** The run came back, and its work now stands on a newer base. The gates will tell whether that was enough. */
+function mayBeCuredByBase(code: Code, { back, commit }: Run, tip: string): boolean {
+  return back !== undefined && code.differs(commit, tip) && code.differs(code.fork(tip), tip);
+}
 
 function mergeObjection(
   code: Code,

@@ -7,16 +7,18 @@ import type { StepKind } from "./steps";
 import { shellWord } from "./wording";
 
 /** All that an agent needs for the open step, as Markdown. */
-export function instructionsFor({ run, item }: Standing, { goal, example }: StepKind): string {
+export function instructionsFor({ run, item }: Standing, { goal, example }: StepKind, project: string): string {
   const step = currentStep(run);
   const { worktree, branch } = run.fix ?? run;
   const place = `Work in ${worktree}, on the branch ${branch} (base: ${run.base}). This step may change ${allowedFilesInWords(run)}.`;
+  // From the top of a worktree, only a board at the top of the repository is found.
+  const root = project === run.repository ? "" : ` --root ${shellWord(project)}`;
   const earlier = Object.entries(run.outputs).map(
     ([id, output]) => `### ${id}\n${output.plan ?? JSON.stringify(output)}`,
   );
   return [
     taskSection(item),
-    section(`Step: ${step.id}`, goal, place),
+    section(`Step: ${step.id}`, goal, place, root && `Add \`${root.trim()}\` to each \`board\` command there.`),
     section("How this project does it", run.settings.instructions[step.type]),
     section("Notes for this step", step.instructions),
     section("Why the run came back", run.back?.reason, run.back?.detail?.replace(/^/gm, "    ")),
@@ -26,7 +28,7 @@ export function instructionsFor({ run, item }: Standing, { goal, example }: Step
     section(
       "Hand in",
       "With your own values:",
-      `    board run done ${item.id} --output ${shellWord(JSON.stringify(example))}`,
+      `    board run done ${item.id}${root} --output ${shellWord(JSON.stringify(example))}`,
       `\`--output -\` reads stdin, and \`--output @file\` a file outside the worktree. If only a person can tell you how to go on: \`board run ask ${item.id} "<question>"\`.`,
     ),
   ]

@@ -111,7 +111,7 @@ function describe(board: Board, standing: Standing): NextStep {
     status: run.status,
     step: { id: step.id, type: step.type },
     message: statusMessage(run),
-    instructions: kind ? instructionsFor(standing, kind) : null,
+    instructions: kind ? instructionsFor(standing, kind, board.project) : null,
     output: kind ? { schema: z.toJSONSchema(kind.schema()), example: kind.example } : null,
     context: {
       worktree,

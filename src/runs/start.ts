@@ -1,3 +1,4 @@
+import path from "node:path";
 import * as z from "zod/mini";
 import { stamp } from "../core/clock";
 import { lookUpOn } from "../core/dependencies";
@@ -6,14 +7,13 @@ import { withEntry } from "../core/history";
 import { dependencyObjection } from "../core/move-rules";
 import { ErrorCode, notAllowed, quoted, runRefused, WarlockError } from "../errors";
 import { tipOf } from "../git/branches";
-import { checkoutState, ensureWorktree } from "../git/worktrees";
+import { checkoutState, ensureWorktree, WORKTREES } from "../git/worktrees";
 import type { Board } from "../store/board";
 import { commit, obstacleToWriting } from "../store/commit";
 import { ITEMS, readItem } from "../store/item-files";
 import type { BoardItem } from "../store/item-format";
 import { tailOf } from "../store/log-tail";
 import { listNumbered } from "../store/numbering";
-
 import { findRun, isLive, localRunFile, readLive, runFile } from "../store/run-files";
 import type { Run } from "../store/run-format";
 import { readBoard, type Snapshot } from "../store/snapshot";
@@ -36,7 +36,7 @@ export interface RunStartInput {
   by?: string | null | undefined;
 }
 
-type Plan = Pick<Run, "item" | "flow" | "steps" | "repository" | "branch" | "base" | "settings">;
+type Plan = Pick<Run, "item" | "flow" | "steps" | "repository" | "worktree" | "branch" | "base" | "settings">;
 
 export const startSchema = z.object({
   id: itemId(),
@@ -54,7 +54,8 @@ export async function startRun(board: Board, input: RunStartInput, options: RunO
   const steps = Object.hasOwn(flows, flow) && flows[flow];
   if (!steps) throw runRefused(`There is no flow ${quoted(flow)}. Use one of: ${Object.keys(flows).join(", ")}.`);
   const branch = isApart ? `board/${id}` : taskBranchAt(top, config, id);
-  const plan = { item: id, flow, repository, branch, base, steps, settings };
+  const worktree = isApart ? path.join(repository, WORKTREES, String(id)) : top;
+  const plan = { item: id, flow, repository, worktree, branch, base, steps, settings };
   const snapshot = readBoard(board);
   admit(snapshot, plan, by);
   const obstacle = obstacleToWriting(snapshot, runFile(id));
@@ -69,9 +70,9 @@ export async function startRun(board: Board, input: RunStartInput, options: RunO
       `This project's setup commands must run in your shell. Start with \`board run start ${id}\` there.`,
     );
 
-  const worktree = isApart ? ensureWorktree(repository, String(id), branch, tipOf(repository, base) as string) : top;
-  await setUp(board, plan, worktree);
-  const checkout = new Code(board, { ...plan, worktree }).checkout();
+  if (isApart) ensureWorktree(repository, String(id), branch, tipOf(repository, base) as string);
+  await setUp(board, plan);
+  const checkout = new Code(board, plan).checkout();
   if (typeof checkout === "string") throw runRefused(checkout);
   if (checkout.dirty.length > 0)
     board.warnings.add(`No step is accepted until these are committed, ignored or gone: ${listFiles(checkout.dirty)}.`);
@@ -89,7 +90,7 @@ export async function startRun(board: Board, input: RunStartInput, options: RunO
       answers: [],
     };
     const itemFile = listNumbered(change, ITEMS, id, id)[0]?.file;
-    const run = { ...plan, itemFile, worktree, ...progress, counts, revision, attempt, superseded, updatedAt: "" };
+    const run = { ...plan, itemFile, ...progress, counts, revision, attempt, superseded, updatedAt: "" };
     return record(change, { run, item }, { kind: "started" }, by);
   });
   return carryOn(board, started, options);
@@ -104,12 +105,19 @@ function taskBranchAt(folder: string, { base, source }: ProjectConfig, id: numbe
 }
 
 /** The item as the run takes it, or a refusal. */
-function admit(snapshot: Snapshot, { item: id, flow, steps, settings, branch }: Plan, by: string | null): BoardItem {
+function admit(
+  snapshot: Snapshot,
+  { item: id, flow, steps, settings, branch, worktree }: Plan,
+  by: string | null,
+): BoardItem {
   const item = readItem(snapshot, id);
   const former = findRun(snapshot, id);
   if (former && isLive(former)) throw runRefused(`Item ${id} has a live run already. See \`board run next ${id}\`.`);
-  const rival = readLive(snapshot).find((run) => run.branch === branch);
-  if (rival) throw runRefused(`The run of item ${rival.item} is on the branch ${branch}. Add --worktree.`);
+  const rival = readLive(snapshot).find((run) => run.branch === branch || run.worktree === worktree);
+  if (rival)
+    throw runRefused(
+      `The run of item ${rival.item} is on the branch ${rival.branch}, in ${rival.worktree}. Add --worktree.`,
+    );
   // An item that still has its key has lost its run's file, and only a new run frees it.
   if (!item.run && (item.state === "approved" || item.state === "ready-for-review"))
     throw notAllowed(`Item ${id} is ${item.state}. To work on it again, first run \`board status ${id} in-progress\`.`);
@@ -130,11 +138,11 @@ function admit(snapshot: Snapshot, { item: id, flow, steps, settings, branch }: 
   return withEntry({ ...item, assignee }, item.state, entry);
 }
 
-async function setUp(board: Board, plan: Plan, cwd: string): Promise<void> {
+async function setUp(board: Board, plan: Plan): Promise<void> {
   const log = localRunFile(board, plan.item, "setup.log");
   log.remove();
   for (const run of plan.settings.setup) {
-    const how = await runCommand(plan, { run, cwd, log, timeoutSec: SETUP_TIMEOUT_SEC });
+    const how = await runCommand(plan, { run, cwd: plan.worktree, log, timeoutSec: SETUP_TIMEOUT_SEC });
     if (how === undefined) continue;
     const message = `A setup command ${how}, so no run was started. Clear the cause, and start again. Its log, ${log.path}, ends:`;
     throw runRefused(`${message}\n${tailOf(log, 20)}`, { log: log.path });

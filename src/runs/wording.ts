@@ -28,7 +28,8 @@ export function statusMessage(run: Run): string {
 function personsMove({ item, pause, base }: Run): string {
   const reject = `\`board run reject ${item} "<why>"\``;
   if (pause?.kind === "question") return `A person answers with \`board run answer ${item} "<answer>"\`.`;
-  if (pause?.kind === "fix-merge") return `A person merges it into the local ${base}, or runs ${reject}.`;
+  if (pause?.kind === "fix-merge")
+    return `A person merges it into the local ${base} and runs \`board run next ${item}\`, or runs ${reject}.`;
   if (pause?.kind !== "blocked") return `A person runs \`board run approve ${item}\` or ${reject}.`;
   return `A person clears the cause and runs \`board run retry ${item}\`, or ends the run with \`board run reset ${item}\`.`;
 }

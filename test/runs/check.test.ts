@@ -43,6 +43,17 @@ test("the task's own failure goes back with the last 80 lines, and the third blo
   expect((await task.pass({ bug: null })).status).toBe("done");
 });
 
+test("a failure that only the newer base cures needs no invented change, and no person", async () => {
+  const task = await started("do", shop(...BROKEN_BASE));
+  const mergeOnly = { summary: "Merged main", filesChanged: [], testsAdded: [] };
+  task.commit({ broken: null }, task.project);
+  expect((await task.pass()).instructions).toContain("The branch is behind main");
+  expect(task.refusal(mergeOnly)).toContain("no new commit");
+  task.tree.git("merge", "--no-edit", "main");
+  task.done(mergeOnly);
+  expect((await task.wait()).status).toBe("done");
+});
+
 test("a check that passes on its rerun is flaky, and blocks", async () => {
   const once = emptyProject().file("once");
   const task = await started("do", shop(checks(`test -e ${once} || { touch ${once}; exit 1; }`)));
@@ -78,6 +89,7 @@ test("a failure of the base inserts a fix, which a person merges before the gate
   task.project.git("merge", "--squash", "board/1-fix-1");
   task.project.commitAll("fix");
   expect((await task.wait()).status).toBe("done");
+  expect(task.mail("imp")).toMatchObject([{ subject: expect.stringContaining("the fix is on main") }]);
   expect([task.tree.exists("broken"), task.run.proofs[0].commit]).toEqual([false, task.tree.git("rev-parse", "HEAD")]);
 });
 

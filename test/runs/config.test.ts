@@ -168,6 +168,17 @@ test("start refuses what cannot work, and says what to type", async () => {
   expect(projectWithBoard().json(["run", "init"]).message).toContain("needs a git repository");
 });
 
+test("a checkout holds one live run, whichever branch it is on", async () => {
+  const project = shop();
+  const start = (id) => {
+    project.json(["add", "Totals"]);
+    project.git("switch", "-c", `task-${id}`);
+    return project.json(["run", "start", id, "--flow", "do"]);
+  };
+  expect(start("1").status).toBe("agent");
+  expect(JSON.stringify(start("2"))).toMatch(/item 1 is on the branch task-1.*Add --worktree/);
+});
+
 test("a damaged run is named, and a lost list of live runs is made good", async () => {
   const { project } = await started("do");
   project.remove(`${BOARD}/runs/live`);

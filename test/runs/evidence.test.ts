@@ -1,8 +1,10 @@
+import fs from "node:fs";
 import { expect, test } from "vitest";
 import * as z from "zod";
 import { addBoardItem, startBoardRun, trackBoard } from "../../src";
 import { editObjection } from "../../src/runs";
 import { kindOf } from "../../src/runs/steps";
+import { Project } from "../support/project";
 import { claiming, PR, shop, started, Task } from "./shop";
 
 const LINES = "1\n2\n3\n4\n5\n6\n7\n";
@@ -62,12 +64,29 @@ test.each([["merge", "--no-edit"], ["rebase"]])(
     await task.pass({ bug: "", shared: LINES.replace("1", "one") });
     task.commit({ theirs: "", shared: LINES.replace("7", "seven") }, task.project);
     task.tree.git(...command, "main");
-    expect(task.refusal(claiming("theirs"))).toContain("no new commit that changes a file");
+    expect(task.refusal(claiming("theirs"))).toContain("did not change: theirs.");
     task.commit({ bug: null, 'naïve "name".js': "" });
     task.done(claiming("bug", './naïve "name".js'));
     expect((await task.wait()).status).toBe("done");
   },
 );
+
+test("merging the base in is no implementation, nor a way around a rejected noChange", async () => {
+  const task = await started("do");
+  task.done({ noChange: "The sum is right already" });
+  task.person("reject", { why: "It is not" });
+  task.commit({ theirs: "" }, task.project);
+  task.tree.git("merge", "main");
+  expect(task.refusal(claiming())).toContain("no new commit that changes a file");
+});
+
+test("a reset that drops the reproduction's test is a change", async () => {
+  const task = await started("bugfix");
+  task.commit({ "test/cart.js": "" });
+  task.done({ summary: "It fails", findings: [] });
+  task.tree.git("reset", "--hard", "main");
+  expect(task.refusal({ summary: "Rounded twice", findings: [] })).toContain("Undo the changes to: test/cart.js.");
+});
 
 test("an edit tucked into a merge commit is the step's own", async () => {
   const task = await started("do");
@@ -104,6 +123,25 @@ test("not just any commit counts as merged: it must be on the base and hold the 
   expect(task.refusal({ summary: "Done", pr: "javascript:alert(1)" })).toContain("pr: expected an http");
   task.tree.write("stray", "");
   expect(task.refusal(PR)).toContain("The tree is not clean");
+});
+
+test("unmerged work is not taken for merged where the lines around it are repeated", async () => {
+  const source = "a {\n}\nlog\n\nb {\n}\n\nc\n";
+  const task = await started("chore", shop({}, { source }));
+  await task.pass({ source: source.replace("log\n", "") });
+  expect(task.refusal(merged("main"))).toContain("does not hold the work");
+  task.commit({ source: `${source}d\n` }, task.project);
+  expect(task.refusal(merged("main"))).toContain("does not hold the work");
+  task.project.git("merge", "--no-edit", "board/1");
+  expect(task.done(merged("main")).status).toBe("shipped");
+});
+
+test("with the board in a subfolder, the printed hand-in works at the top of the worktree", async () => {
+  const project = shop({}, { "app/cart.js": "" });
+  fs.renameSync(project.file(".warlock"), project.file("app/.warlock"));
+  const task = await started("feature", new Project(project.file("app")));
+  const [, words, output] = task.next().instructions.match(/ {4}board (run done .*) '(.*)'/);
+  expect(task.tree.json([...words.split(" "), output]).accepted).toBe(true);
 });
 
 test.each(["merge --no-ff --no-edit", "merge --squash", "cherry-pick"])(

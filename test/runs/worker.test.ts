@@ -37,6 +37,7 @@ test("a killed worker takes its check with it, and a waiting `wait` starts anoth
   const waiting = task.wait();
   process.kill(worker, "SIGKILL");
   await untilEnded(worker, shell, child);
+  task.ageHeartbeat();
   held.release();
   expect((await waiting).status).toBe("done");
   expect(counts(task)).toEqual([1, 2, 1, 1]);

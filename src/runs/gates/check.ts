@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { tipOf } from "../../git/branches";
+import { isAncestor, tipOf } from "../../git/branches";
 import { NO_PROJECT_CODE } from "../../git/git";
 import { ensureWorktree } from "../../git/worktrees";
 import { isInside } from "../../store/checkout";
@@ -61,7 +61,10 @@ async function triage(
   const onTheBase = unprepared
     ? `It could not be tried on ${base}, where the set-up failed (log: ${unprepared.log}).`
     : `It passes on ${base}.`;
-  return { result: "failed", reason: `${failed} ${onTheBase}`, detail };
+  const behind = isAncestor(repository, start, attempt.run.commit)
+    ? ""
+    : ` The branch is behind ${base}; if merging that in is the whole cure, hand in an empty filesChanged.`;
+  return { result: "failed", reason: `${failed} ${onTheBase}${behind}`, detail };
 }
 
 /** Outside the repository, so that nothing in it finds the parent's node_modules. */
