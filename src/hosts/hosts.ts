@@ -1,5 +1,5 @@
 /** The moments of a session at which a host calls `board hook`. */
-export type Moment = "start" | "prompt" | "tool" | "stop" | "subagent";
+export type Moment = "start" | "prompt" | "tool" | "stop" | "subagent" | "end";
 
 /** All that differs between agent hosts. The policy that uses it is written once, in `hook/` and `setup/`. */
 export interface Host {
@@ -16,8 +16,8 @@ export interface Host {
   };
   /** How an idle session starts a turn: by a background hook's exit code, or by a command. */
   wake?: "exit-code" | ((session: string, text: string) => [string, ...string[]]);
-  /** The variables that mark its agent's shell are known not to reach its own hooks. */
-  unmarkedHooks?: true;
+  /** Its programs, if its own hooks may have its shell's marker too: then one that its agent starts looks like the person's. */
+  ambiguousClients?: string[];
   hooks: {
     file: string;
     /** Keys that the file needs beside `hooks`. */
@@ -61,6 +61,7 @@ export const HOSTS: Host[] = [
     events: EVENTS,
     shellTools: ["Bash", "PowerShell"],
     editTools: ["Edit", "Write", "NotebookEdit"],
+    ambiguousClients: ["claude"],
     reply: REPLY,
     wake: "exit-code",
     hooks: { file: ".claude/settings.json", timeoutUnitsPerSecond: 1, orCarryOn: " || exit 0" },
@@ -72,13 +73,18 @@ export const HOSTS: Host[] = [
   {
     name: "codex",
     title: "Codex",
-    events: EVENTS,
+    events: { ...EVENTS, end: "SessionEnd" },
     shellTools: ["Bash"],
     editTools: ["apply_patch"],
-    unmarkedHooks: true,
     reply: REPLY,
     wake: (session, text) => ["codex", "queue", "--thread", session, "--message", text],
-    hooks: { file: ".codex/hooks.json", timeoutUnitsPerSecond: 1, orCarryOn: " || exit 0" },
+    hooks: {
+      file: ".codex/hooks.json",
+      timeoutUnitsPerSecond: 1,
+      orCarryOn: " || exit 0",
+      // The most that Codex allows there without a warning.
+      handlerKeys: { end: { timeout: 3 } },
+    },
     // Codex starts a server with hardly any variables.
     mcp: { file: ".codex/config.toml", keys: { env_vars: ["WARLOCK_AGENT", "WARLOCK_BOARD_ROOT"] } },
     override: "AGENTS.override.md",
@@ -91,7 +97,6 @@ export const HOSTS: Host[] = [
     events: { start: "SessionStart", prompt: "BeforeAgent", tool: "BeforeTool", stop: "AfterAgent" },
     shellTools: ["run_shell_command"],
     editTools: ["write_file", "replace"],
-    unmarkedHooks: true,
     reply: { ...REPLY, deny: (reason) => ({ decision: "deny", reason }) },
     // Gemini takes a shell's exit 127 for a denial, and on Windows its shell is PowerShell.
     hooks: { file: ".gemini/settings.json", timeoutUnitsPerSecond: 1000, orCarryOn: "; exit 0" },
@@ -112,6 +117,7 @@ export const HOSTS: Host[] = [
     },
     shellTools: ["Shell"],
     editTools: ["Write", "Delete"],
+    ambiguousClients: ["agent", "cursor-agent"],
     reply: {
       // A prompt's reply has no field that reaches the model.
       context: (text, event) =>

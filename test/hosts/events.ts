@@ -19,6 +19,7 @@ const EVENTS = {
   claude: CLAUDE,
   codex: {
     ...CLAUDE,
+    end: () => ({ hook_event_name: "SessionEnd", reason: "other" }),
     edit: (file) => ({
       hook_event_name: "PreToolUse",
       tool_name: "apply_patch",

@@ -26,9 +26,36 @@ describe("a run and the end of a turn", () => {
     reply(project, { item: 1, verdict: "changes-requested" });
     project.run(["watch", "implementer"]);
     expect([implementer("stop").reason, reviewer("stop")]).toEqual([
-      expect.stringMatching(/board run wait 1/),
+      expect.stringMatching(/implement step: board run next 1/),
       undefined,
     ]);
+  });
+
+  test("an answer sent as mail gives the run back to its agent, even after a watch ate the mail", () => {
+    const project = projectWithFlows();
+    const worktree = startRun(project, "reviewed");
+    const hook = session(worktree, "implementer");
+    const answered = (number) => {
+      worktree.run(["run", "ask", "Which table?"]);
+      project.run(["send", "implementer", "Orders", "--from", "human", "--re", String(number)]);
+      project.run(["watch", "implementer"]);
+    };
+    expect([1, 2, 3, 4].map(() => hook("stop") !== undefined)).toEqual([true, true, true, false]);
+    answered(1);
+    expect(hook("stop").reason).toMatch(/board run next 1/);
+    answered(2);
+    expect(hook("prompt", "Go on")).toBeUndefined();
+    answered(3);
+    expect(hook("edit", "a.js")).toBeUndefined();
+  });
+
+  test("an agent client that a gate started is not taken for the run's agent", () => {
+    const project = projectWithFlows();
+    startRunThatAwaitsApproval(project);
+    reply(project);
+    const hook = session(project, "implementer", "claude", { WARLOCK_ITEM: "1" });
+    expect([hook("start"), hook("prompt", "approve"), hook("stop")]).toEqual([undefined, undefined, undefined]);
+    expect(runOf(project).status).toBe("waiting");
   });
 
   test("neither the MCP server nor a hook starts the branch's code: they name the command that does", async () => {
@@ -104,6 +131,20 @@ describe("a run and the person's prompt", () => {
     expect(runOf(project).status).toBe("waiting");
     expect(contextOf(hook("prompt", " Approve\n"))).toMatch(/approval is recorded for item 1/);
     expect(runOf(project).status).toBe("agent");
+  });
+
+  test("while a run waits for the person, an agent may not prompt a client that would pass for theirs", () => {
+    const project = projectWithFlows();
+    const worktree = startRun(project, "approved");
+    const isDenied = ([host, command]) => session(project, "implementer", host)("shell", command) !== undefined;
+    const calls = [
+      ["claude", "echo approve | claude -p"],
+      ["cursor", "agent -p approve"],
+      ["codex", "claude -p Hello"],
+    ];
+    expect(calls.map(isDenied)).toEqual([false, false, false]);
+    handIn(worktree, { plan: "Do it" });
+    expect(calls.map(isDenied)).toEqual([true, true, false]);
   });
 
   test("with several runs waiting, `reject` needs the id, and the reason is kept", () => {

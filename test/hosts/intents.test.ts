@@ -18,6 +18,11 @@ test.each([
   ["if true; then git merge --no-ff -m 'Merge it' topic; fi", ["git merge"]],
   ["npx board --root . --json run approve 1; echo {} | board hook claude", ["board run approve", "board hook"]],
   ["board send a Yes --from=human; WARLOCK_AGENT=human board send a Yes", ["Acting as human", "Acting as human"]],
+  ["(cd /tmp && ls); echo a > f; (cd a; (cd b); touch g)", ["edit /w/f", "edit /w/a/g"]],
+  ['url="$(gh pr create --title "A b")"; echo "$(date) -> done"', ["gh pr create"]],
+  ["cp /x/a /x/b .; cp -t /tmp c; touch -d yesterday d", ["edit /w/a", "edit /w/b", "edit /tmp/c", "edit /w/d"]],
+  ["sed -Ei s/a/b/ a b; sed -i '' s/a/b/ $PWD/c; rm -r d/*", ["edit /w/a", "edit /w/b", "edit /w/c", "remove /w/d"]],
+  ["npm exec board run retry; board watch human", ["board run retry", "Reading the mail of human"]],
 ])("%j is seen to do %j", (command, expected) => {
   expect(summary(command)).toEqual(expected);
 });
@@ -29,11 +34,13 @@ test.each([
   "git stash push; git merge-base main HEAD; git merge --abort; git log --merges",
   "gh pr view 1; echo 'board run approve'; board run next; board run approve --help",
   "cat .warlock/board/board.json < f >&2; sed -n p f; echo a > $TMPDIR/f",
+  "if [[ $a > b ]]; then echo $((3 > 2)); fi; (( a > 1 ))",
+  "git push --dry-run; gh pr create --help; pnpm install left-pad; claude --version",
 ])("%j is seen to do none of it", (command) => {
   expect(summary(command)).toEqual([]);
 });
 
 test("a command of megabytes is still read to its end", () => {
-  for (const filler of ["a ", "'a' ", "<<A\n"])
+  for (const filler of ["a ", "'a' ", "<<A\n", "[[ ", "("])
     expect(summary(`echo ${filler.repeat(200_000)}; git push`)).toEqual(["git push"]);
 });

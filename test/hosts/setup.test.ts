@@ -78,7 +78,7 @@ describe("setting up", () => {
     setup(project, "claude", "codex");
     for (const host of ["claude", "codex"]) setup(project, host, "--as", "reviewer");
     expect(commandsIn(project.read(".codex/hooks.json"))).toEqual(
-      Array(5).fill("board hook codex --as reviewer || exit 0"),
+      Array(6).fill("board hook codex --as reviewer || exit 0"),
     );
     expect(JSON.parse(project.read(".mcp.json")).mcpServers.board.args).toEqual(["mcp", "--as", "reviewer"]);
     expect(parseToml(project.read(".codex/config.toml")).mcp_servers.board.args).toEqual(["mcp", "--as", "reviewer"]);
@@ -139,6 +139,25 @@ describe("the user's files", () => {
     expect(fs.statSync(project.file(".mcp.json")).mode & 0o777).toBe(0o600);
   });
 
+  test("--remove keeps the files, objects and lists that were there but empty, also after a renaming", () => {
+    const project = projectWithBoard();
+    const empties = {
+      "CLAUDE.md": "",
+      ".codex/config.toml": "",
+      ".mcp.json": '{\r\n  "mcpServers": {}\r\n}\r\n',
+      ".claude/settings.json": '{"hooks": {"Stop": []}}',
+      ".gemini/settings.json": "{}\n",
+      ".cursor/hooks.json": '{ "version": 1, "hooks": {} }',
+    };
+    for (const [file, text] of Object.entries(empties)) project.write(file, text);
+    const before = project.tree();
+    setup(project, ...HOST_NAMES);
+    expect(changed(setup(project, ...HOST_NAMES))).toEqual([]);
+    for (const host of HOST_NAMES) setup(project, host, "--as", "reviewer");
+    setup(project, "--remove");
+    expect(project.tree()).toEqual(before);
+  });
+
   test("removing one host leaves the other and the block, and removing the last leaves nothing", () => {
     const project = projectWithBoard();
     const before = project.tree();
@@ -155,6 +174,22 @@ describe("the user's files", () => {
     project.write(".codex/hooks.json", JSON.stringify(settings([{ command: "board hook codex || exit 0" }, ...mine])));
     setup(project, "--remove");
     expect(JSON.parse(project.read(".codex/hooks.json"))).toEqual(settings(mine));
+  });
+
+  test("in TOML, a key added to our entry outlasts a renaming, and a table inside our block is never lost", () => {
+    const [project, file] = [projectWithBoard(), ".codex/config.toml"];
+    const insert = (text) => project.write(file, project.read(file).replace("# board:end", `${text}\n$&`));
+    setup(project, "codex");
+    insert("tool_timeout_sec = 99");
+    setup(project, "codex", "--as", "reviewer");
+    expect(parseToml(project.read(file)).mcp_servers.board).toMatchObject({
+      args: ["mcp", "--as", "reviewer"],
+      tool_timeout_sec: 99,
+    });
+    insert('[mcp_servers.mine]\ncommand = "mine"');
+    const before = project.read(file);
+    for (const args of [["codex"], ["--remove"]]) expect(setup(project, ...args).message).toMatch(/move them above/);
+    expect(project.read(file)).toBe(before);
   });
 
   test("links stay links, a linked file gets one block, and nothing is written through a link that leaves the project", () => {

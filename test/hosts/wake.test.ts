@@ -2,6 +2,7 @@ import fs from "node:fs";
 import { expect, test, vi } from "vitest";
 import { readBoardCursor } from "../../src";
 import { awaitNewDuty } from "../../src/hosts/hook/waiter";
+import { HOSTS } from "../../src/hosts/hosts";
 import { openBoard } from "../../src/store/board";
 import { itemUnderReview, send } from "../support/items";
 import { emptyProject, projectWithBoard } from "../support/project";
@@ -45,7 +46,12 @@ test("no wake-up comes for work that the agent stopped with, or once it is busy 
   const hook = session(project, "reviewer");
   const wakes = (id = "s1") =>
     awaitNewDuty(
-      { board: openBoard({ cwd: project.path }), agent: "reviewer", event: { session: id, cwd: project.path } },
+      {
+        host: HOSTS[0],
+        board: openBoard({ cwd: project.path }),
+        agent: "reviewer",
+        event: { session: id, cwd: project.path },
+      },
       10,
     );
   send(project);
@@ -65,6 +71,17 @@ test("a waiter ends quietly when the board is gone, and does not bring it back",
   project.remove(".warlock");
   expect(await done).toEqual({ exit: 0, stdout: "", stderr: "" });
   expect(project.exists(".warlock")).toBe(false);
+});
+
+test("Codex's waiter ends with its own session, and with no other", async () => {
+  const project = projectWithBoard();
+  const hook = session(project, "reviewer", "codex");
+  hook("stop");
+  await until(() => project.exists(TOKEN));
+  hook("end", undefined, { session_id: "another" });
+  expect(project.exists(".warlock/board/.local/idle-reviewer")).toBe(true);
+  hook("end");
+  await until(() => !project.exists(TOKEN));
 });
 
 test("Codex is woken once through `codex queue`, however often it stopped", async () => {

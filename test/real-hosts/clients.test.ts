@@ -163,6 +163,15 @@ test("what the person types into either client decides a run", () => {
     expect(JSON.stringify(requests[0])).toContain("approval is recorded");
 });
 
+test("a finished `codex exec` leaves no waiter", () => {
+  const project = projectSetUp();
+  play(project, `${CODEX} Go 2> said; while pgrep -f 'hook code[x]'; do sleep 0.2; done`, {
+    codex: [{ say: "Done." }],
+  });
+  expect(project.exists(".warlock/board/.local/idle-codex")).toBe(false);
+  expect(project.read("said")).not.toMatch(/clamp/);
+});
+
 test("mail wakes a Codex that sits idle in a terminal", () => {
   const project = projectSetUp();
   const { codex } = play(

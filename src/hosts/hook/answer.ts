@@ -49,6 +49,9 @@ export async function answer(call: HookCall, event: HookEvent, location: Locatio
     case "subagent":
       noteSubagent(hook);
       return undefined;
+    case "end":
+      endRest(hook);
+      return undefined;
   }
 }
 

@@ -7,7 +7,7 @@ import type { BoardItem } from "../../store/item-format";
 import { readBoard } from "../../store/snapshot";
 import { currentBatch } from "../batch";
 import type { Hook } from "./answer";
-import { ownRuns } from "./own-runs";
+import { awaitsReviewer, ownRuns } from "./own-runs";
 
 /** Something that the board expects of an agent now. */
 export interface Duty {
@@ -34,10 +34,10 @@ const LINES_SHOWN = 5;
 
 export function agendaOf(hook: Hook): Agenda {
   const { board, agent } = hook;
-  const contents = readContents(readBoard(board));
-  const inbox = inboxViewOf(contents, agent);
   const live = readLiveRuns(board);
   const runs = ownRuns(hook, live);
+  const contents = readContents(readBoard(board));
+  const inbox = inboxViewOf(contents, agent);
   // A reviewer may sit in a run's worktree, and must not be told to do its steps.
   const driven = runs.filter(({ assignee, reviewer }) => (assignee ? assignee === agent : reviewer !== agent));
   const itemOf = (id: number): BoardItem | undefined => contents.items.find((item) => item.id === id);
@@ -45,7 +45,7 @@ export function agendaOf(hook: Hook): Agenda {
   const duties = [
     ...mailDuties(inbox, agent),
     ...inbox.items.flatMap((entry) => (isJudgedByProgram(entry.id) ? [] : itemDuty(entry, itemOf(entry.id)))),
-    ...driven.flatMap((run) => runDuty(run, itemOf(run.item))),
+    ...driven.flatMap(runDuty),
   ];
   const putToPerson = [
     ...inbox.waitingOn.filter(({ to }) => to === HUMAN).map(({ at }) => at),
@@ -84,14 +84,12 @@ function itemDuty({ id, state, command, run }: InboxItem, item: BoardItem | unde
   return state === "changes-requested" && !run ? duty(`Changes were requested on item ${id}`) : [];
 }
 
-/** A gate is the agent's to wait for, since a sandbox ends its worker otherwise. A review is not, until its verdict. */
-function runDuty(
-  { item: id, status, worker, pause, step, index, commit, updatedAt }: RunView,
-  item?: BoardItem,
-): Duty[] {
-  const isReviewOut = status === "running_gate" && worker === "unneeded" && item?.state === "ready-for-review";
-  if (pause || isReviewOut) return [];
-  const key = `run ${id} ${index} ${step.id} ${commit} ${item?.state}`;
-  const text = `The run of item ${id} is at its ${step.type} step: board run ${status === "agent" ? "next" : "wait"} ${id}`;
-  return [{ key, at: [updatedAt, item?.updatedAt ?? ""].sort().at(-1) ?? "", text }];
+/** A gate is the agent's to wait for, since a sandbox ends its worker otherwise. A review is not. */
+function runDuty(run: RunView): Duty[] {
+  const { item: id, status, pause, step, index, commit, revision, updatedAt } = run;
+  if (pause || awaitsReviewer(run)) return [];
+  // A gate's change of worker is no progress.
+  const [verb, progress] = status === "agent" ? ["next", revision] : ["wait", `${index} ${commit}`];
+  const text = `The run of item ${id} is at its ${step.type} step: board run ${verb} ${id}`;
+  return [{ key: `run ${id} ${progress}`, at: updatedAt, text }];
 }

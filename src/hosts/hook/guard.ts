@@ -44,6 +44,11 @@ function judge(hook: Hook, intent: Intent, runs: RunView[]): Denial | undefined 
   if ("file" in intent) return judgeChange(hook, realPlace(intent.file), intent.kind === "remove", [run, ...runs]);
   if (intent.kind === "person")
     return { run, reason: `${intent.what} is for a person. Tell your user what the run waits for, and end your turn.` };
+  if (intent.kind === "client") {
+    const waiting = hook.host.ambiguousClients?.includes(intent.what) ? runs.find(({ pause }) => pause) : undefined;
+    const reason = `A run waits for a person, and your prompt to ${intent.what} would count as theirs. Tell your user what it waits for.`;
+    return waiting && { run: waiting, reason };
+  }
   if (intent.kind === "merge" && intent.refs.every((ref) => isBaseOf(run, ref))) return undefined;
   // It is about the branches that it names, else the one that it is run on, else any of the agent's.
   const named = runs.filter(({ branch }) =>

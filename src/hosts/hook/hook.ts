@@ -29,6 +29,8 @@ export async function runHook(call: HookCall, loadPolicy: (use: string) => Polic
   let location: Location | undefined;
   try {
     const event = parseEvent(call.host, call.readEvent());
+    // In a run's setup, check or `review.command`, an agent client is no agent of the board.
+    if (process.env.WARLOCK_ITEM) return undefined;
     location = event && findBoard(event, call.root);
     if (!event || !location) return undefined;
     const needsRun = event.moment === "tool" || event.moment === "subagent";

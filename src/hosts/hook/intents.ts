@@ -1,5 +1,6 @@
 import path from "node:path";
 import { HUMAN } from "../../core/states";
+import { HOSTS } from "../hosts";
 import { type HookEvent, patchedFiles } from "./event";
 import { simpleCommands } from "./shell";
 
@@ -8,14 +9,17 @@ export type Intent = { cwd: string } & (
   | { kind: "edit" | "remove"; file: string }
   | { kind: "publish" | "merge"; what: string; refs: string[] }
   | { kind: "person"; what: string }
+  | { kind: "client"; what: string }
 );
 
 /** Words that may stand before the program: wrappers, their flags and numbers, keywords, and variables. */
 const PREFIX =
-  /^(env|sudo|command|exec|time|timeout|nice|nohup|xargs|npx|pnpm|node|if|then|elif|else|while|until|do|[!{]|-.*|\d+\w?|\w+=.*)$/s;
+  /^(env|sudo|command|exec|time|timeout|nice|nohup|xargs|npx|p?npm|yarn|node|if|then|elif|else|while|until|do|[!{]|-.*|\d+\w?|\w+=.*)$/s;
 const REMOVES = ["rm", "rmdir", "unlink", "mv"];
-const WRITES_EVERY_OPERAND = ["tee", "touch"];
-const WRITES_LAST_OPERAND = ["cp", "mv", "ln", "install", "truncate"];
+const WRITES = ["tee", "touch", "truncate"];
+const COPIES = ["cp", "mv", "ln"];
+const CLIENTS = HOSTS.flatMap(({ ambiguousClients = [] }) => ambiguousClients);
+const ONLY_LOOKS = ["--help", "--version", "--dry-run"];
 const PERSON_VERBS = ["approve", "reject", "retry", "reset", "answer"];
 const DEEPEST_SHELL = 5;
 
@@ -25,15 +29,22 @@ export function intentsOf({ cwd, files, command }: HookEvent): Intent[] {
 
 /** The usual ways of doing each thing, for an agent that takes a short cut. One that hides its aim is not stopped. */
 function* shellIntents(line: string, start: string, depth: number): Generator<Intent> {
-  let cwd = start;
-  for (const { words, redirects } of simpleCommands(line)) {
+  // One for each open subshell, since a `cd` ends with its own.
+  const folders: string[] = [];
+  for (const { words, redirects, substitutions, nesting } of simpleCommands(line)) {
+    folders.splice(nesting + 1);
+    const cwd = folders.at(-1) ?? start;
+    folders[nesting] = cwd;
+    if (depth < DEEPEST_SHELL) for (const inner of substitutions) yield* shellIntents(inner, cwd, depth + 1);
     const first = words.findIndex((word) => !PREFIX.test(word));
     const [executable = "", ...args] = first < 0 ? [] : words.slice(first);
     const program = path.basename(executable).replace(/\.(exe|cmd|js)$/, "");
     yield* changes("edit", [...redirects, ...filesWrittenBy(program, args)], cwd);
     if (REMOVES.includes(program)) yield* changes("remove", operands(args), cwd);
     if (words.includes(`WARLOCK_AGENT=${HUMAN}`)) yield { kind: "person", what: `Acting as ${HUMAN}`, cwd };
-    if (program === "cd" || program === "pushd") cwd = resolved(cwd, operands(args)[0] ?? "~") ?? path.sep;
+    if (args.some((arg) => ONLY_LOOKS.includes(arg))) continue;
+    if (program === "cd" || program === "pushd") folders[nesting] = resolved(cwd, operands(args)[0] ?? "~") ?? path.sep;
+    else if (CLIENTS.includes(program)) yield { kind: "client", what: program, cwd };
     else if (program === "git") yield* gitIntents(args, cwd);
     else if (program === "gh" || program === "glab") yield* forgeIntents(program, args, cwd);
     else if (program === "board" || program === "warlock-board") yield* boardIntents(args, cwd);
@@ -47,15 +58,23 @@ function* changes(kind: "edit" | "remove", names: string[], cwd: string): Genera
   for (const file of names.map((name) => resolved(cwd, name))) if (file) yield { kind, file, cwd };
 }
 
-/** Only the shell knows where a path leads that starts with a variable. */
+/** Only the shell knows where a path leads that starts with another variable. */
 function resolved(cwd: string, name: string): string | undefined {
-  return /^([$~]|$)/.test(name) ? undefined : path.resolve(cwd, name);
+  const known = name.replace(/^\$PWD\b/, ".").replace(/^(~|\$HOME)(?=\/|$)/, () => process.env.HOME ?? "~");
+  return /^([$~]|$)/.test(known) ? undefined : path.resolve(cwd, known.replace(/\/\*$/, "/"));
 }
 
 function filesWrittenBy(program: string, args: string[]): string[] {
-  if (WRITES_EVERY_OPERAND.includes(program)) return operands(args);
-  const editsInPlace = /^(sed|perl)$/.test(program) && args.some((arg) => /^(-[a-z]{0,3}i|--in-place)/.test(arg));
-  return editsInPlace || WRITES_LAST_OPERAND.includes(program) ? operands(args).slice(-1) : [];
+  if (WRITES.includes(program)) return operands(args, ["-d", "-r", "-s", "-t"]);
+  if (COPIES.includes(program)) {
+    const sources = operands(args, ["-t"]);
+    const target = (args.includes("-t") ? `${args[args.indexOf("-t") + 1]}/` : sources.pop()) ?? "";
+    return /(^|\/)\.{0,2}$/.test(target) ? sources.map((source) => `${target}/${path.basename(source)}`) : [target];
+  }
+  if (!/^(sed|perl)$/.test(program) || !args.some((arg) => /^(-[a-zE0]{0,3}i|--in-place)/.test(arg))) return [];
+  // Without a flag for it, the first operand is the script.
+  const files = operands(args, ["-e", "-f"]).filter(Boolean);
+  return args.includes("-e") || args.includes("-f") ? files : files.slice(1);
 }
 
 function* gitIntents(args: string[], start: string): Generator<Intent> {
@@ -74,7 +93,7 @@ function* forgeIntents(program: string, args: string[], cwd: string): Generator<
 
 function* boardIntents(args: string[], cwd: string): Generator<Intent> {
   const [action, verb = ""] = operands(args, ["--root"]);
-  if (args.includes("--help")) return;
+  if (action === "watch" && verb === HUMAN) yield { kind: "person", what: `Reading the mail of ${HUMAN}`, cwd };
   if (action === "run" && PERSON_VERBS.includes(verb)) yield { kind: "person", what: `board run ${verb}`, cwd };
   // Its prompt event speaks for the person.
   if (action === "hook") yield { kind: "person", what: "board hook", cwd };

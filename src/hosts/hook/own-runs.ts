@@ -1,13 +1,27 @@
+import { catchUp } from "../../runs/catch-up";
 import { worktreeHolding } from "../../runs/edit-rules";
-import type { RunView } from "../../runs/view";
+import { type RunView, readRun } from "../../runs/view";
 import { bestEffort } from "../../store/disk";
+import { readBoard } from "../../store/snapshot";
 import { resolveLinks } from "../links";
 import type { Hook } from "./answer";
 
 /** A hook acts only on runs that its agent is assigned, or whose worktree holds the event's folder or one of `places`. */
-export function ownRuns({ agent, event }: Hook, live: RunView[], places: string[] = []): RunView[] {
+export function ownRuns({ board, agent, event }: Hook, live: RunView[], places: string[] = []): RunView[] {
   const real = [event.cwd, ...places].map(realPlace);
-  return live.filter((run) => run.assignee === agent || real.some((place) => worktreeHolding(run, place)));
+  return live
+    .filter((run) => run.assignee === agent || real.some((place) => worktreeHolding(run, place)))
+    .flatMap((run) => {
+      if (!awaitsReviewer(run) && run.pause?.kind !== "question") return run;
+      // A verdict or a mailed answer does not move the run until someone looks.
+      readBoard(board).tolerating(() => catchUp(board, run.item));
+      const now = readRun(board, run.item);
+      return now?.live ? now : [];
+    });
+}
+
+export function awaitsReviewer({ status, worker }: RunView): boolean {
+  return status === "running_gate" && worker === "unneeded";
 }
 
 export function realPlace(place: string): string {

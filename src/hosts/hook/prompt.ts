@@ -50,7 +50,7 @@ export function noteQuestions(hook: Hook): void {
 /** A client that an agent started from its shell has that shell's marker, and its prompt is the agent's. */
 function isPersonsSession({ host, event, isUnattended }: Hook): boolean {
   const markers = Object.entries(HOST_MARKERS).flatMap(([name, variables]) =>
-    name !== host.name || host.unmarkedHooks ? [...variables] : [],
+    name !== host.name || !host.ambiguousClients ? [...variables] : [],
   );
   return !isUnattended && !event.subagent && !markers.some((variable) => process.env[variable]);
 }

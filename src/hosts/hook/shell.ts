@@ -4,11 +4,17 @@ export interface SimpleCommand {
   words: string[];
   /** The targets of `>` and `>>`. */
   redirects: string[];
+  /** The command lines of its `"$(…)"` words. */
+  substitutions: string[];
+  /** How many subshells it is in. */
+  nesting: number;
 }
 
 const TOKEN = new RegExp(
   [
     "#[^\\n]*",
+    // In a test or in arithmetic, `>` compares.
+    "\\[\\[ .{0,200}? \\]\\]|\\$?\\(\\(.{0,200}?\\)\\)",
     "(?<redirect>&>>?|\\d{0,2}>[>|&]?|<+)",
     "(?<separator>[;&|()`\\n]|\\$\\()",
     `(?<word>(?:[^\\s;&|()\`<>'"\\\\$]+|\\$(?!\\()|\\\\.|'[^']*'?|"[^"\\\\]*(?:\\\\.[^"\\\\]*)*"?)+)`,
@@ -21,20 +27,26 @@ const TOKEN = new RegExp(
  * here-documents are data: the `>` of an address in a commit message is no redirect.
  */
 export function simpleCommands(line: string): SimpleCommand[] {
-  let current: SimpleCommand = { words: [], redirects: [] };
+  let current = commandAt(0);
   const commands = [current];
   let pending: string | undefined;
   for (const { groups = {} } of withoutHereDocuments(line).replaceAll("\\\n", "").matchAll(TOKEN)) {
     const { redirect, separator, word } = groups;
     if (separator) {
-      current = { words: [], redirects: [] };
+      current = commandAt(Math.max(0, current.nesting + Number(separator.endsWith("(")) - Number(separator === ")")));
       commands.push(current);
     } else if (word && pending === undefined) current.words.push(unquoted(word));
     else if (word && pending?.includes(">") && !(pending.endsWith("&") && /^[\d-]+$/.test(word)))
       current.redirects.push(unquoted(word));
+    const substitution = word?.match(/^(?:\w+=)?"\$\(([^()]+)/)?.[1];
+    if (substitution) current.substitutions.push(substitution);
     pending = redirect;
   }
-  return commands.filter(({ words, redirects }) => words.length + redirects.length > 0);
+  return commands;
+}
+
+function commandAt(nesting: number): SimpleCommand {
+  return { words: [], redirects: [], substitutions: [], nesting };
 }
 
 function withoutHereDocuments(line: string): string {

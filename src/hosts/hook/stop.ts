@@ -28,7 +28,7 @@ export function reasonToGoOn(hook: Hook): string | undefined {
   return undefined;
 }
 
-/** A busy agent needs no wake-up: it meets its work when it next stops. */
+/** A session that has ended needs no wake-up, nor does a busy one: it meets its work when it next stops. */
 export function endRest({ board, agent, event }: Hook): void {
   const rest = restOf(board, agent);
   if (rest.read()?.session === event.session) rest.remove();

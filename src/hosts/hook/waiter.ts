@@ -1,5 +1,6 @@
 import { ErrorCode, hasCode } from "../../errors";
 import { randomName } from "../../store/disk";
+import { stampOf } from "../../store/folder-watch";
 import { restOf, waiterOf } from "../../store/hook-files";
 import { inboxOf } from "../../store/inbox-files";
 import { changeDetector, waitFor } from "../../store/wait";
@@ -9,6 +10,8 @@ import { agendaOf } from "./duties";
 import { OUR_MARK } from "./event";
 
 const COMMAND_TIMEOUT_MS = 30_000;
+/** Others' commits make a waiter reread the board for at most this share of its time. Its own mail does so at once. */
+const BUSIEST_SHARE = 0.02;
 
 /** For a host that is woken by a command. The other kind starts its waiter itself, as a second hook. */
 export function startWaiter({ host, agent, board, event }: Hook): void {
@@ -46,22 +49,29 @@ export async function wakeWhenNeeded(hook: Hook): Promise<string | undefined> {
  * those were, so nothing is lost between the two. The newest waiter of an agent ends the one before.
  */
 export async function awaitNewDuty(hook: Hook, timeoutMs = WAITER_SECONDS * 1000): Promise<boolean> {
-  const { board, agent, event } = hook;
+  const { host, board, agent, event } = hook;
   const [waiter, rest, token] = [waiterOf(board, agent), restOf(board, agent), randomName()];
+  const { folder } = inboxOf(agent);
+  // A waiter that the host starts runs beside the stop hook, so its rest may be still to come.
+  const isRestOver = (): boolean => host.wake !== "exit-code" && rest.read()?.session !== event.session;
   let hasChanged = (): boolean => true;
+  let [mailStamp, nextRead] = [0, 0];
   let keys: string[] = [];
   const look = (): boolean | undefined => {
-    if (waiter.read() !== token) return false;
+    if (waiter.read() !== token || isRestOver()) return false;
     const resting = rest.read();
     if (resting?.session !== event.session) return undefined;
-    if (hasChanged()) {
-      hasChanged = changeDetector(board, inboxOf(agent).folder);
+    const [stamp, started] = [stampOf(board, folder), process.uptime()];
+    if (hasChanged() && (stamp !== mailStamp || started >= nextRead)) {
+      hasChanged = changeDetector(board, folder);
       keys = agendaOf(hook).duties.map(({ key }) => key);
+      [mailStamp, nextRead] = [stamp, started + (process.uptime() - started) / BUSIEST_SHARE];
     }
     if (keys.every((key) => resting.duties.includes(key))) return undefined;
     rest.remove();
     return true;
   };
+  if (isRestOver()) return false;
   try {
     waiter.write(token);
     return (await waitFor(board, { folder: ".local", timeoutMs }, look)) === true;

@@ -33,8 +33,9 @@ export function removeHooks(settings: JsonText, host: Host): void {
     settings.prune(["hooks", event]);
   }
   const { header = {} } = host.hooks;
-  if (events.length > 0 && JSON.stringify(settings.get([])) === JSON.stringify(header))
-    for (const key of Object.keys(header)) settings.remove([key]);
+  if (events.length === 0 || JSON.stringify(settings.get([])) !== JSON.stringify(header)) return;
+  for (const key of Object.keys(header)) settings.remove([key]);
+  settings.prune([]);
 }
 
 function handlersFor({ name, hooks, wake }: Host, moment: Moment, agent: string | undefined): Handler[] {

@@ -1,6 +1,7 @@
 import {
   createScanner,
   findNodeAtLocation,
+  getNodePath,
   getNodeValue,
   type JSONPath,
   type Node,
@@ -11,6 +12,9 @@ import {
 import { LeftAlone, lineEndOf } from "./user-file";
 
 const LINE_END = /[\r\n]/;
+/** A list or object of the user's that we found empty starts with a blank line, by which `prune` knows to keep it. */
+const MARK = /^[[{]\r?\n(?=\r?\n)/;
+const EMPTY = /^[[{]\s*[\]}]/;
 
 /**
  * A settings file, edited in place. jsonc-parser's own `modify` reformats the lines around an edit and
@@ -18,8 +22,10 @@ const LINE_END = /[\r\n]/;
  */
 export class JsonText {
   text: string;
+  private readonly original: string;
 
   constructor(text: string) {
+    this.original = text;
     this.text = text.trim() === "" ? "{}\n" : text;
     this.container([], "object");
   }
@@ -51,7 +57,9 @@ export class JsonText {
     const previous = siblings[siblings.indexOf(node) - 1];
     const following = this.commaAfter(node);
     const preceding = following === undefined && previous ? this.commaAfter(previous) : undefined;
-    const start = this.text.slice(0, node.offset).trimEnd().length;
+    const before = this.text.slice(0, node.offset).trimEnd().length;
+    const mark = following === undefined ? undefined : this.text.slice(before - 1).match(MARK)?.[0];
+    const start = mark ? before - 1 + mark.length : before;
     // After a line comment, the line end must stay unless another follows.
     const endsLine = /^,?[ \t]*[\r\n]/.test(this.text.slice(endOf(node)));
     const keepsLineEnd = !endsLine && LINE_END.test(this.text.slice(start, node.offset));
@@ -60,12 +68,25 @@ export class JsonText {
     if (preceding !== undefined) this.splice(preceding, preceding + 1, "");
   }
 
-  /** Removes the object or list at `path` if it holds nothing, not even a comment; and so on upward. */
+  /** Removes the object or list at `path` if we made it and it holds nothing, not even a comment; and so on upward. */
   prune(path: JSONPath): void {
     const node = this.node(path);
-    if (path.length === 0 || !node || !/^[[{]\s*[\]}]$/.test(this.text.slice(node.offset, endOf(node)))) return;
-    this.remove(path);
-    this.prune(path.slice(0, -1));
+    if (!node || !EMPTY.test(this.text.slice(node.offset))) return;
+    if (this.wasEmpty(path)) this.splice(node.offset + 1, endOf(node) - 1, "");
+    else if (path.length > 0) {
+      this.remove(path);
+      this.prune(path.slice(0, -1));
+    }
+  }
+
+  /** The file is one that we made, and holds nothing any more. */
+  isSpent(): boolean {
+    return /^\s*\{\s*\}\s*$/.test(this.text) && !this.wasEmpty([]);
+  }
+
+  private wasEmpty(path: JSONPath): boolean {
+    const node = this.original.trim() === "" ? undefined : this.node(path, this.original);
+    return node !== undefined && [EMPTY, MARK].some((start) => start.test(this.original.slice(node.offset)));
   }
 
   private append(parent: Node, label: string, value: unknown): void {
@@ -87,7 +108,8 @@ export class JsonText {
           .at(-1)
           ?.match(/^[ \t]*/)?.[0] ?? "");
       const entry = `\n${label}${JSON.stringify(value, null, unit)}${comma}`.replaceAll("\n", outer + unit);
-      this.splice(at, at, closesOnOwnLine ? entry : entry + outer);
+      const mark = at === parent.offset + 1 && this.wasEmpty(getNodePath(parent)) ? lineEndOf(text) : "";
+      this.splice(at, at, mark + (closesOnOwnLine ? entry : entry + outer));
     }
     if (last && !hasTrailingComma) this.splice(endOf(last), endOf(last), ",");
   }
@@ -98,12 +120,12 @@ export class JsonText {
     throw new LeftAlone(`does not hold a JSON ${type}${path.length > 0 ? ` at "${path.join(".")}"` : ""}`);
   }
 
-  private node(path: JSONPath): Node | undefined {
+  private node(path: JSONPath, text = this.text): Node | undefined {
     const errors: ParseError[] = [];
-    const root = parseTree(this.text, errors, { allowTrailingComma: true });
+    const root = parseTree(text, errors, { allowTrailingComma: true });
     const [fault] = errors;
     if (!fault) return root && findNodeAtLocation(root, path);
-    const line = this.text.slice(0, fault.offset).split("\n").length;
+    const line = text.slice(0, fault.offset).split("\n").length;
     throw new LeftAlone(`is not valid JSON (${printParseErrorCode(fault.error)} on line ${line})`);
   }
 

@@ -3,7 +3,7 @@ export const PROTOCOL = `## The board
 
 Agents here hand work to each other with the \`board\` command (or its MCP tools). Never edit \`.warlock/board\`.
 
-- Your name, ME below, is the one that the board gave you at the start, else \`$WARLOCK_AGENT\`, else your host's: \`claude\`, \`codex\`, \`gemini\` or \`cursor\`.
+- Your name, ME below, is the one that the board gave you at the start (its \`inbox\` tool repeats it), else \`$WARLOCK_AGENT\`, else your host's: \`claude\`, \`codex\`, \`gemini\` or \`cursor\`.
 - Start with \`board inbox ME\`. It lists your mail, asks and items, each with the command to run.
 - Work: \`board take --by ME\`. When done: \`board status <id> ready-for-review --by ME\`, and tell the reviewer.
 - Send: \`board send <agent> "<subject>" --from ME --item <id> --body @<file>\`. Long text goes in a file. \`--ask\` expects a reply; \`--re <number>\` gives one.

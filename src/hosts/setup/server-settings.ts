@@ -34,17 +34,21 @@ export function removeServer(settings: JsonText): void {
 export function withTomlServer(text: string, server: Server | undefined): string {
   const others = withBlock(text, TOML, undefined);
   if (!server && others === text) return text;
-  const existing = serverIn(text, "is not valid TOML");
+  const { existing, rest } = readToml(text, "is not valid TOML");
   if (server && existing && others === text) throw new LeftAlone(NAME_TAKEN);
   if (server && isOurs(existing) && existing.args.join() === server.args.join()) return text;
-  const edited = server ? withBlock(text, TOML, stringify({ mcp_servers: { board: server } }).trim()) : others;
-  serverIn(edited, "would not be valid TOML after the change");
-  return edited;
+  const board = server && (isOurs(existing) ? { ...existing, args: server.args } : server);
+  const edited = board ? withBlock(text, TOML, stringify({ mcp_servers: { board } }).trim()) : others;
+  if (readToml(edited, "would not be valid TOML after the change").rest === rest) return edited;
+  throw new LeftAlone(`has settings of yours inside or just below the block "${TOML[0]}": move them above it`);
 }
 
-function serverIn(text: string, fault: string): unknown {
+/** Our entry, and all the other settings in a form that can be compared. */
+function readToml(text: string, fault: string): { existing: unknown; rest: string } {
   try {
-    return (parse(text, { integersAsBigInt: "asNeeded" }).mcp_servers as { board?: unknown } | undefined)?.board;
+    const { mcp_servers = {}, ...settings } = parse(text, { integersAsBigInt: "asNeeded" });
+    const { board, ...servers } = mcp_servers as Record<string, unknown>;
+    return { existing: board, rest: stringify({ settings, servers }) };
   } catch (error) {
     throw error instanceof TomlError ? new LeftAlone(`${fault} (line ${error.line})`) : error;
   }

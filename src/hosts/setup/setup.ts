@@ -111,7 +111,7 @@ function jsonEdit(change: (settings: JsonText) => void): (text: string) => strin
     const before = settings.text;
     change(settings);
     if (settings.text === before) return text;
-    return /^\s*\{\s*\}\s*$/.test(settings.text) ? "" : settings.text;
+    return settings.isSpent() ? "" : settings.text;
   };
 }
 

@@ -14,17 +14,20 @@ export class LeftAlone extends Error {}
 
 export type FileChange = "created" | "updated" | "deleted" | "unchanged";
 
-/** Passes a file's text through `edit`. A missing file is empty text, and one that `edit` empties is deleted. */
+/**
+ * Passes a file's text through `edit`. A missing file is empty text, and one that `edit` empties is deleted. One that
+ * was there but empty gets no last line end, by which we know to keep it; but an empty file is no JSON.
+ */
 export function editUserFile(root: string, name: string, edit: (text: string) => string, dryRun: boolean): FileChange {
   const file = path.join(root, name);
   const target = resolveLinks(file);
   const existing = readUserFile(target);
   const text = existing?.text ?? "";
-  const edited = edit(text);
+  const edited = existing?.text === "" ? edit(text).trimEnd() : edit(text);
   if (edited === text) return "unchanged";
   if (!isInside(root, target)) throw new LeftAlone(`is a link to ${target}, outside the project`);
   // Deleting a link's target would leave the link dangling.
-  if (edited === "" && target === file) {
+  if (edited === "" && target === file && (text.endsWith("\n") || name.endsWith(".json"))) {
     if (!dryRun) removeWithFolder(root, file);
     return "deleted";
   }
