@@ -1,4 +1,5 @@
 import { successEnvelope } from "../core/envelope";
+import { currentCursor, rewindCursor } from "../core/mail";
 import type { Mail } from "../core/watch";
 import { WarlockError } from "../errors";
 import { batchVariables } from "../hosts/batch";
@@ -17,14 +18,23 @@ export async function execOnMail(call: Call, command: string, mail: Mail): Promi
     ...batchVariables(mail),
     ...(call.has("root") && { WARLOCK_BOARD_ROOT: call.board.project }),
   };
-  const failure = await runShell(command, env, `${JSON.stringify(successEnvelope(result))}\n`);
+  // An agent in the command may read its mail itself, as its instructions say, and then fail.
+  const cursor = currentCursor(call.board, mail.agent);
+  const unread = (): void => rewindCursor(call.board, mail.agent, cursor);
+  const failure = await runShell(command, env, `${JSON.stringify(successEnvelope(result))}\n`, unread);
   const batch = `${counted(mail.messages.length, "message")} to ${mail.agent}`;
   if (failure === undefined) return { result, text: () => `The command handled ${batch}.` };
+  unread();
   throw new WarlockError(null, `The command ${failure}, so its batch (${batch}) is still unread.`);
 }
 
 /** Resolves to how the command failed, if it did. */
-function runShell(command: string, env: NodeJS.ProcessEnv, input: string): Promise<string | undefined> {
+function runShell(
+  command: string,
+  env: NodeJS.ProcessEnv,
+  input: string,
+  onStop: () => void,
+): Promise<string | undefined> {
   // In a group of its own, so that stopping the watcher stops all of it: a survivor would share its batch with the next run.
   const detached = process.platform !== "win32";
   const { spawn } = process.getBuiltinModule("node:child_process");
@@ -32,6 +42,7 @@ function runShell(command: string, env: NodeJS.ProcessEnv, input: string): Promi
   const stop = (signal: NodeJS.Signals): void => {
     try {
       if (child.pid) process.kill(detached ? -child.pid : child.pid, "SIGTERM");
+      onStop();
     } finally {
       process.kill(process.pid, signal);
     }

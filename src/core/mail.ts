@@ -17,6 +17,11 @@ export function currentCursor(board: Board, agent: string): number {
   return readCursor(readBoard(board), parseInput(agentName("agent"), agent));
 }
 
+/** Makes the mail above `number` unread again, after a reader that failed. */
+export function rewindCursor(board: Board, agent: string, number: number): void {
+  if (currentCursor(board, agent) > number) commit(board, (change) => writeCursor(change, agent, number));
+}
+
 /** Marks an inbox read up to `number`, and returns the cursor, which never goes down. */
 export function raiseCursor(board: Board, agent: string, number: number): number {
   parseInput(agentName("agent"), agent);

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { expect, test, vi } from "vitest";
 import { readBoardCursor } from "../../src";
+import { pathWithBoard } from "../support/guide";
 import { send } from "../support/items";
 import { emptyProject, projectWithBoard } from "../support/project";
 
@@ -39,6 +40,14 @@ test.each(["exit 3", "kill -9 $$", "no-such-program", " "])(
     expect(cursorOf(project)).toBe(0);
   },
 );
+
+test.each(["exit 1", "kill $PPID; sleep 60"])("mail that the command read itself is unread again after `%s`", (end) => {
+  const project = projectWithBoard();
+  send(project);
+  const command = `board watch --timeout 0 > read; ${end}`;
+  project.run(["watch", "reviewer", "--exec", command], { env: { PATH: pathWithBoard() } });
+  expect([project.read("read"), cursorOf(project)]).toEqual([expect.stringContaining("Message 1"), 0]);
+});
 
 test("a command need not read a large batch, and finds a board that --root named", () => {
   const project = projectWithBoard();
