@@ -1,4 +1,4 @@
-// npm run soak -- [--writers 16] [--changes 50000] [--signals 1000] [--minutes 30] [--keep]
+// npm run soak -- [--writers 16] [--changes 50000] [--signals 1000] [--minutes 60] [--keep]
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -15,7 +15,7 @@ const { values } = parseArgs({
     writers: number(16),
     changes: number(50_000),
     signals: number(1_000),
-    minutes: number(30),
+    minutes: number(60),
     keep: { type: "boolean" },
   },
 });
