@@ -147,6 +147,7 @@ describe("the user's files", () => {
       ".mcp.json": '{\r\n  "mcpServers": {}\r\n}\r\n',
       ".claude/settings.json": '{"hooks": {"Stop": []}}',
       ".gemini/settings.json": "{}\n",
+      ".cursor/mcp.json": '{\r  "mcpServers": {}\r}\r',
       ".cursor/hooks.json": '{ "version": 1, "hooks": {} }',
     };
     for (const [file, text] of Object.entries(empties)) project.write(file, text);

@@ -13,7 +13,7 @@ import { LeftAlone, lineEndOf } from "./user-file";
 
 const LINE_END = /[\r\n]/;
 /** A list or object of the user's that we found empty starts with a blank line, by which `prune` knows to keep it. */
-const MARK = /^[[{]\r?\n(?=\r?\n)/;
+const MARK = /^[[{](\r\n?|\n)(?=\1)/;
 const EMPTY = /^[[{]\s*[\]}]/;
 
 /**
