@@ -14,6 +14,10 @@ export const ITEMS: Series = { folder: "items", extension: ".json", fallbackSlug
 const WORTH_COMPILING = 150;
 let compiledSchema: z.ZodMiniType | undefined;
 
+export function expectManyItems(): void {
+  compiledSchema ??= z.compile(itemSchema);
+}
+
 /** Every readable item by id. A damaged one becomes a warning. */
 export function readItems(snapshot: Snapshot): BoardItem[] {
   return [...eachItem(snapshot)];
@@ -23,7 +27,7 @@ export function readItems(snapshot: Snapshot): BoardItem[] {
 export function* eachItem(snapshot: Snapshot): Generator<BoardItem> {
   let previous: NumberedFile | undefined;
   const entries = listNumbered(snapshot, ITEMS);
-  if (entries.length > WORTH_COMPILING) compiledSchema ??= z.compile(itemSchema);
+  if (entries.length > WORTH_COMPILING) expectManyItems();
   for (const entry of entries) {
     if (previous?.number === entry.number) snapshot.warn(sharedNumber(snapshot, previous, entry).message);
     previous = entry;
