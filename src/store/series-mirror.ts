@@ -4,8 +4,8 @@ import { sharedNumber } from "./item-files";
 import { listNumbered, type NumberedFile, type Series } from "./numbering";
 import type { Snapshot } from "./snapshot";
 
-/** A poll looks at this many files of a folder, and the next poll goes on from there. */
-const FILES_PER_POLL = 250;
+/** For edits in place, a poll looks at this many files of a folder, and the next poll goes on from there. */
+const FILES_PER_POLL = 25;
 
 type Reader<T> = (snapshot: Snapshot, entry: NumberedFile) => T | undefined;
 
@@ -29,22 +29,30 @@ export class SeriesMirror<T> {
   private held: Held<T>[] = [];
   private folderStamp: number | undefined;
   private polledUpTo = 0;
+  private polledStamp: number;
+  private hasHeard = false;
 
   constructor(board: Board, series: Series, read: Reader<T>, onEvent: () => void) {
     this.board = board;
     this.series = series;
     this.read = read;
+    this.polledStamp = stampOf(board, series.folder);
     this.watch = new FolderWatch(board, series.folder, (_event, name) => {
       this.suspects.add(`${series.folder}/${name}`);
+      this.hasHeard = true;
       onEvent();
     });
   }
 
   /** Finds the changes for which no event came. */
   poll(): void {
+    const folderStamp = stampOf(this.board, this.series.folder);
+    // A commit changes the folder too. If that came with no event, any file may be the one that it replaced.
+    const isDeaf = folderStamp !== this.polledStamp && !this.hasHeard;
+    [this.polledStamp, this.hasHeard] = [folderStamp, false];
     const start = this.polledUpTo < this.held.length ? this.polledUpTo : 0;
     this.polledUpTo = start + FILES_PER_POLL;
-    for (const { file, stamp } of this.held.slice(start, this.polledUpTo)) {
+    for (const { file, stamp } of isDeaf ? this.held : this.held.slice(start, this.polledUpTo)) {
       if (stampOf(this.board, file) !== stamp) this.suspects.add(file);
     }
   }

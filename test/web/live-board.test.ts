@@ -81,6 +81,19 @@ describe("what the server holds", () => {
     expect(new Set(opened)).toEqual(new Set(["0002-second.json", "0002-again.md"]));
   });
 
+  it("finds a commit in one poll when no event comes, wherever its item is", () => {
+    vi.useFakeTimers({ toFake: ["setInterval"] });
+    const { project, live } = liveBoard();
+    for (let id = 3; id <= 300; id++)
+      project.write(`${BOARD}/items/${id}-copy.json`, project.read(FIRST).replace('"id": 1', `"id": ${id}`));
+    // Nothing here yields, so no event is heard.
+    vi.advanceTimersToNextTimer();
+    moveBoardItem(290, "blocked", {}, project.path);
+    moveBoardItem(200, "blocked", {}, project.path);
+    vi.advanceTimersToNextTimer();
+    expect(live.contents.items.filter(({ state }) => state === "blocked")).toMatchObject([{ id: 200 }, { id: 290 }]);
+  });
+
   it("warns of a damaged or doubled file for just as long as it is so", async () => {
     const { project, live, catchesUp } = liveBoard();
     const text = project.read(FIRST);
