@@ -10,6 +10,11 @@ export const executablePath = NAMES.flatMap((name) =>
   (process.env.PATH ?? "").split(path.delimiter).map((folder) => path.join(folder, name)),
 ).find((file) => fs.existsSync(file));
 
+/** With scrollbars, as people have them. */
 export function launchChromium() {
-  return chromium.launch({ executablePath, args: ["--disable-gpu", ...OFFLINE] });
+  return chromium.launch({
+    executablePath,
+    args: ["--disable-gpu", ...OFFLINE],
+    ignoreDefaultArgs: ["--hide-scrollbars"],
+  });
 }

@@ -6,11 +6,12 @@ import { moveItem } from "../core/move";
 import { type SendResult, sendMessage } from "../core/send";
 import type { SendInput } from "../core/send-input";
 import { HUMAN } from "../core/states";
-import { messageOf } from "../errors";
-import { answerRun, approveRun, nextStep, type RunOptions, rejectRun, resetRun, retryRun } from "../runs";
+import { ErrorCode, messageOf, runRefused, WarlockError } from "../errors";
+import { answerRun, approveRun, nextStep, type RunOptions, readRun, rejectRun, resetRun, retryRun } from "../runs";
 import type { Board } from "../store/board";
 import { findItem } from "../store/item-files";
 import { readBoard } from "../store/snapshot";
+import { objectionToDecisions } from "./guards";
 
 /** Each operation validates its own input. */
 type Operation<Input, Result> = (board: Board, input: Input) => Result;
@@ -43,10 +44,17 @@ function asHuman<Input, Result>(operation: Operation<Input, Result>): Operation<
   return (board, input) => operation(board, { ...input, by: HUMAN, from: HUMAN } as Input);
 }
 
+/** `revision` is the run's on screen, so that no decision lands on a plan or a question that the person has not seen. */
 function decision<Input, Result>(
   operation: (board: Board, input: Input, options: RunOptions) => Result,
-): Operation<Input, Result> {
-  return (board, input) => operation(board, input, NO_COMMANDS);
+): Operation<Input & { id: number; revision?: number }, Result> {
+  return (board, { revision, ...input }) => {
+    const objection = objectionToDecisions();
+    if (objection) throw new WarlockError(ErrorCode.personOnly, objection);
+    if (revision !== undefined && revision !== readRun(board, input.id)?.revision)
+      throw runRefused(`The run of item ${input.id} has moved on since you looked. Look again, then decide.`);
+    return operation(board, input as Input, NO_COMMANDS);
+  };
 }
 
 /** A run takes up an answer or a verdict at its next command. Until then, the page would go on asking for it. */

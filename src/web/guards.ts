@@ -2,6 +2,7 @@ import { randomBytes, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage } from "node:http";
 import { sizeInWords } from "../core/limits";
 import { badArgument, WarlockError } from "../errors";
+import { hostMarkerIn } from "../runs";
 import { decodeText } from "../store/text";
 
 export const LOOPBACK = "127.0.0.1";
@@ -55,6 +56,15 @@ export function checkSecret({ headers }: IncomingMessage, secret: string | undef
   const [given, wanted] = [Buffer.from(headers.authorization ?? ""), Buffer.from(`Bearer ${secret}`)];
   if (secret !== undefined && given.length === wanted.length && timingSafeEqual(given, wanted)) return;
   throw new Refusal(401, "The key is missing or out of date. Open the URL that `board serve` printed.");
+}
+
+/** Why this server takes no decision on a run: an agent that starts it has its key. */
+export function objectionToDecisions(): string | undefined {
+  const marker = hostMarkerIn(process.env);
+  return (
+    marker &&
+    `Only a person decides on a run, and this server was started with ${marker} set, as in an agent's shell. Run \`board serve\` in your own terminal.`
+  );
 }
 
 export async function readJsonBody(request: IncomingMessage): Promise<object> {

@@ -14,6 +14,7 @@ import { viewAt } from "./views";
 export const DEFAULT_PORT = 8899;
 
 const STATUS_BY_CODE: Record<string, number> = {
+  [ErrorCode.personOnly]: 403,
   [ErrorCode.noBoard]: 404,
   [ErrorCode.unknownItem]: 404,
   [ErrorCode.damaged]: 500,

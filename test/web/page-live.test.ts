@@ -56,6 +56,15 @@ describeInBrowser("the live page", () => {
     expect(await page.getByRole("alert").count()).toBe(0);
   });
 
+  it("says in an open item that the server is gone", async () => {
+    const project = projectWithBoard();
+    addBoardItem({ title: "First" }, project.path);
+    const { dialog, server } = await openPage(project, "/items/1");
+    await shows(dialog(), "Story");
+    server.child.kill("SIGKILL");
+    await shows(dialog(), "The server does not answer");
+  });
+
   it("stays live in more tabs than a browser has connections, when the first one closes too", async () => {
     const project = projectWithBoard();
     const { page, server } = await openPage(project);
@@ -124,7 +133,7 @@ describeInBrowser("the live page", () => {
     });
     const check = async (locator, text: string) => {
       await shows(locator, text);
-      await page.evaluate("Promise.all(document.getAnimations().map((animation) => animation.finished))");
+      await page.evaluate("Promise.allSettled(document.getAnimations().map((animation) => animation.finished))");
       expect(await violationsOn(page)).toEqual([]);
       const widths =
         "[document.documentElement, ...document.querySelectorAll('dialog')].map((box) => box.scrollWidth - box.clientWidth)";

@@ -48,8 +48,46 @@ describeInBrowser("runs on the page", () => {
     expect(run("next").instructions).toContain("Round only the sum");
 
     handIn({ plan: "Round the sum" });
+    await shows(region("Run"), "Round the sum");
     await press("Approve");
     await reaches({ step: "implement", status: "agent" });
+  });
+
+  it("takes no decision when an agent's shell started the server, and says so", async () => {
+    const { project, handIn } = withRun(["plan", "approve", "implement", "check"]);
+    handIn({ plan: "Round each line" });
+    const { region, server } = await openPage(project, "/items/1", {}, { CODEX_THREAD_ID: "1" });
+    await shows(region("Run"), "started with CODEX_THREAD_ID set");
+    expect(await region("Run").getByRole("button").count()).toBe(0);
+    const before = project.tree();
+    for (const name of ["approve", "reject", "answer", "retry", "reset"]) {
+      const answer = await server.act(`run/${name}`, { id: 1, why: "No", answer: "Yes" });
+      expect(answer).toMatchObject({ http: 403, ok: false, code: "WL7408" });
+    }
+    expect(project.tree()).toEqual(before);
+  });
+
+  it("never gives an answer to a later question than the one on screen, and ends a run at any step", async () => {
+    const { project, run, reaches } = withRun(["plan", "implement", "check"]);
+    run("ask", "Keep the table?");
+    const { page, dialog, press, region } = await openPage(project, "/items/1");
+    await region("Run").getByRole("button", { name: "Answer" }).click();
+    await page.getByLabel("Your answer").fill("Yes");
+    await shows(dialog(), "Keep the table?");
+    project.run(["send", "human", "Never mind", "--from", "claude", "--withdraw", "1"]);
+    expect(run("ask", "Drop the table?").ok).toBe(true);
+    await press("Send");
+    await shows(dialog(), "has moved on since you looked");
+    await reaches({ status: "waiting" });
+    await press("Discard");
+    project.run(["send", "claude", "No", "--from", "human", "--re", "3"]);
+    expect(run("next").status).toBe("agent");
+    await shows(region("Run"), "with the agent");
+    await press("End the run");
+    await shows(dialog(), "End this run?");
+    await press("End the run");
+    await shows(region("Run"), "ended");
+    expect(readBoardItem(1, project.path).state).toBe("todo");
   });
 
   it("shows a gate's log as it grows, then its proof, and takes the person's verdict", async () => {

@@ -135,6 +135,32 @@ describeInBrowser("acting on the page", () => {
     ]);
   });
 
+  it("sends the verdict on an item with no assignee to whoever started it", async () => {
+    const project = projectWithBoard();
+    addBoardItem({ title: "Paginate" }, project.path);
+    for (const state of ["in-progress", "ready-for-review"]) moveBoardItem(1, state, { by: "codex" }, project.path);
+    const { page, region, press } = await openPage(project);
+    await shows(region("Ready for review"), "codex");
+    await page.locator(".card").dragTo(region("Approved"));
+    await press("Approve");
+    await shows(region("Approved"), "Paginate");
+    expect(listBoardMessages("codex", {}, project.path)).toMatchObject([{ from: "human", verdict: "approved" }]);
+  });
+
+  it("closes an item on a click beside it, and not on its scrollbar", async () => {
+    const project = projectWithBoard();
+    addBoardItem({ title: "Paginate", body: "A line\n\n".repeat(99) }, project.path);
+    const { page, dialog } = await openPage(project, "/items/1");
+    await shows(dialog(), "A line");
+    await page.evaluate("Promise.allSettled(document.getAnimations().map((animation) => animation.finished))");
+    const { x, width } = await dialog().boundingBox();
+    await page.mouse.click(x + width - 5, 700);
+    expect(new URL(page.url()).pathname).toBe("/items/1");
+    await eventually(async () => expect(await dialog().evaluate((box) => box.scrollTop)).toBeGreaterThan(0));
+    await page.mouse.click(x - 5, 700);
+    await dialog().waitFor({ state: "detached" });
+  });
+
   it("opens an item at its own URL, and edits it without undoing an agent's edit", async () => {
     const { project, becomes } = withItem();
     const { page, press, dialog } = await openPage(project, "/items/1");

@@ -21,6 +21,29 @@ describe("the page's views", () => {
     expect(stale.shown).toMatchObject([{ item: 4, agent: "claude" }]);
   });
 
+  it("needs the person for each item that the command line does, and loses no wait", async () => {
+    const project = projectWithBoard();
+    addBoardItem({ title: "Stuck", assignee: "claude" }, project.path);
+    moveBoardItem(1, "blocked", {}, project.path);
+    addBoardItem({ title: "Buy the domain", assignee: "human" }, project.path);
+    addBoardItem({ title: "Deploy", assignee: "codex", after: [2] }, project.path);
+    addBoardItem({ title: "Nobody's" }, project.path);
+    for (const state of ["in-progress", "ready-for-review"]) moveBoardItem(4, state, { by: "gemini" }, project.path);
+    const { needs, waiting } = await (await serve(project)).view("board");
+    expect(needs.shown).toMatchObject([
+      { card: { id: 4, worker: "gemini" } },
+      { card: { id: 1 } },
+      { card: { id: 2 } },
+    ]);
+    expect(
+      project
+        .json(["inbox", "human"])
+        .items.map(({ id }) => id)
+        .sort(),
+    ).toEqual([1, 2, 4]);
+    expect(waiting.shown).toMatchObject([{ from: "codex", on: "human", item: 3 }]);
+  });
+
   it("counts an answered ask as a sign of life, and as no wait", async () => {
     const project = projectWithBoard();
     const now = () => new Date(Date.now() - 3 * 3_600_000);
@@ -32,18 +55,21 @@ describe("the page's views", () => {
     expect(await (await serve(project)).view("board")).toMatchObject({ waiting: { total: 0 }, stale: { total: 0 } });
   });
 
-  it("searches titles, descriptions, comments, subjects and ids, and cuts long columns", async () => {
+  it("searches titles, descriptions, comments, messages and ids, and cuts long columns", async () => {
     const project = projectWithBoard();
     addBoardItem({ title: "Café menu (v2)", assignee: "claude" }, project.path);
     addBoardItem({ title: "Orders", body: "Use a cursor", reviewer: "claude" }, project.path);
     addBoardItem({ title: "Follow up on 2" }, project.path);
     commentOnBoardItem(3, "No cursor here", {}, project.path);
-    sendBoardMessage({ from: "codex", to: "claude", subject: "Prices", item: 1 }, project.path);
+    sendBoardMessage({ from: "codex", to: "claude", subject: "Prices", body: "In euros", item: 1 }, project.path);
     const server = await serve(project);
     const found = async (query: object) => idsOf(await server.view(`board?${new URLSearchParams(query)}`));
     expect(await found({ q: "CAFÉ (v2" })).toEqual([1]);
     expect(await found({ q: "cursor" })).toEqual([2, 3]);
     expect(await found({ q: "prices menu" })).toEqual([1]);
+    for (const q of ["eur", "euro", "euros"]) expect(await found({ q })).toEqual([1]);
+    sendBoardMessage({ from: "codex", to: "claude", subject: "Totals", body: "Euros too", item: 3 }, project.path);
+    expect(await found({ q: "euros" })).toEqual([1, 3]);
     expect(await found({ q: "#2" })).toEqual([2]);
     expect(await found({ q: ".*" })).toEqual([]);
     expect(await found({ q: "cursor", agent: "claude" })).toEqual([2]);

@@ -1,14 +1,13 @@
 import path from "node:path";
 import type { MessageSummary } from "../../core/asks";
 import type { Contents } from "../../core/contents";
+import { nextMoveOn } from "../../core/next-move";
 import { type Activity, overviewOf, type Waiting } from "../../core/overview";
 import { HUMAN } from "../../core/states";
 import { matchesFilter } from "../../core/status";
 import type { Board } from "../../store/board";
 import { AGENT_NAME } from "../../store/inbox-files";
 import { BOARD_STATES, type BoardItem, type BoardState } from "../../store/item-format";
-import { findRun } from "../../store/run-files";
-import { readBoard } from "../../store/snapshot";
 import type { HeldContents } from "../live-board";
 import { type Card, cardOf } from "./card";
 import { searchFor } from "./search";
@@ -19,7 +18,7 @@ export interface Some<T> {
   shown: T[];
 }
 
-export type Need = { kind: "ask"; ask: MessageSummary } | { kind: "run" | "review"; card: Card };
+export type Need = { kind: "ask"; ask: MessageSummary } | { kind: "item"; card: Card };
 
 export interface BoardView {
   project: string;
@@ -44,13 +43,15 @@ export function boardView(board: Board, contents: HeldContents, { search, agent,
   const open = openWork(contents);
   const { waiting, stale } = overviewOf(open);
   const some = <T>(list: T[]): Some<T> => ({ total: list.length, shown: list.slice(0, limit) });
-  const isFound = searchFor(search, contents.messages);
+  const isFound = searchFor(board, search, contents.messages);
+  const own = open.items.filter((item) => nextMoveOn(item, contents.lookUp)?.agent === HUMAN);
+  const ownIds = new Set<number | null>(own.map(({ id }) => id));
   const found = contents.items.filter((item) => matchesFilter(item, { agent }) && isFound(item));
   return {
     project: path.basename(board.project),
     itemCount: contents.items.length,
-    needs: some(needsAmong(board, open.items, contents)),
-    waiting: some(waiting.filter(({ on }) => on !== HUMAN)),
+    needs: some(needsOf(own, contents)),
+    waiting: some(waiting.filter(({ on, ask, item }) => on !== HUMAN || !(ask || ownIds.has(item)))),
     stale: some(stale),
     columns: BOARD_STATES.map((state) => {
       const column = found.filter((item) => item.state === state);
@@ -73,32 +74,20 @@ function openWork({ items, messages, inboxes, asks, lookUp }: HeldContents): Con
   return { items: [...new Set([...unfinished, ...dependencies])], messages: [...activity, ...asks], inboxes };
 }
 
-function needsAmong(board: Board, items: BoardItem[], contents: HeldContents): Need[] {
-  const asks = contents.asks.filter(({ to }) => to === HUMAN);
-  const decisions = items.flatMap((item) => {
-    const kind = needOf(board, item, asks);
-    return kind ? { kind, card: cardOf(item, contents) } : [];
-  });
-  // A request to review a commit is settled by the verdict, so it needs no line of its own.
-  const inReview = new Set(decisions.filter(({ kind }) => kind === "review").map(({ card }) => card.id));
-  const questions = asks.filter(({ item, commit }) => !(commit && inReview.has(item ?? 0)));
-  return [...questions.map((ask): Need => ({ kind: "ask", ask })), ...decisions];
-}
-
-/** A run's question is an ask, which is listed already. */
-function needOf(
-  board: Board,
-  { id, run, state, reviewer }: BoardItem,
-  asks: MessageSummary[],
-): "run" | "review" | undefined {
-  if (run?.status === "blocked") return "run";
-  if (run?.status === "waiting") {
-    const snapshot = readBoard(board);
-    const question = snapshot.tolerating(() => findRun(snapshot, id))?.ask;
-    return asks.some(({ number }) => number === question?.number) ? undefined : "run";
-  }
-  const wantsVerdict = state === "ready-for-review" && (reviewer === HUMAN || (!reviewer && !run));
-  return wantsVerdict ? "review" : undefined;
+/** The open asks to the person, and the items on which the person has the next move. Nothing is listed twice. */
+function needsOf(own: BoardItem[], contents: HeldContents): Need[] {
+  // A request to review a commit is settled by the verdict.
+  const inReview = new Set(own.filter(({ state }) => state === "ready-for-review").map(({ id }) => id));
+  const asks = contents.asks.filter(({ to, item, commit }) => to === HUMAN && !(commit && inReview.has(item ?? 0)));
+  // What holds up an agent comes before the person's own work and what has been set aside.
+  const rank = ({ run, state }: BoardItem): number => (run || state === "ready-for-review" ? 0 : 1);
+  const items = own
+    .filter((item) => !asks.some(({ number }) => number === item.run?.question))
+    .sort((a, b) => rank(a) - rank(b));
+  return [
+    ...asks.map((ask): Need => ({ kind: "ask", ask })),
+    ...items.map((item): Need => ({ kind: "item", card: cardOf(item, contents) })),
+  ];
 }
 
 function agentsOf({ items, messages, inboxes }: Contents): BoardView["agents"] {

@@ -1,6 +1,6 @@
 import type { MessageSummary } from "../../core/asks";
 import { unmetDependencies } from "../../core/dependencies";
-import { latestMove, reviewedCommit } from "../../core/history";
+import { latestMove, reviewedCommit, workerOf } from "../../core/history";
 import { applyMove } from "../../core/move-rules";
 import { HUMAN, isBoardVerdict, nextBoardStates } from "../../core/states";
 import { type BriefItem, briefOf } from "../../core/status";
@@ -9,6 +9,8 @@ import type { BoardItem, BoardState } from "../../store/item-format";
 import type { HeldContents } from "../live-board";
 
 export interface Card extends BriefItem {
+  /** The assignee, else whoever started it. */
+  worker: string | null;
   /** When it entered its state. */
   since: string;
   /** Where the person can move it, if need be by overriding a rule. */
@@ -24,6 +26,7 @@ export interface Card extends BriefItem {
 export function cardOf(item: BoardItem, { asks, lookUp }: HeldContents): Card {
   return {
     ...briefOf(item),
+    worker: workerOf(item),
     since: latestMove(item)?.at ?? item.createdAt,
     next: nextBoardStates(item.state).filter((state) => mayMove(item, state)),
     waitsFor: item.state === "approved" ? [] : unmetDependencies(item, lookUp),

@@ -3,7 +3,7 @@ import type { Browser, BrowserContextOptions, Page } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, onTestFinished } from "vitest";
 import { executablePath, launchChromium } from "../../../bench/support/chromium.mjs";
 import type { Project } from "../../support/project";
-import { eventually, serve } from "./server";
+import { eventually, PATIENCE_MS, serve } from "./server";
 
 let browser: Browser;
 
@@ -24,6 +24,7 @@ export function describeInBrowser(name: string, tests: () => void) {
 /** A tab in a new profile. An uncaught error in it fails the test. */
 export async function newTab(options: BrowserContextOptions = {}) {
   const context = await browser.newContext({ viewport: { width: 1400, height: 900 }, ...options });
+  context.setDefaultTimeout(PATIENCE_MS);
   const errors: Error[] = [];
   context.on("weberror", (error) => errors.push(error.error()));
   onTestFinished(async () => {
@@ -34,8 +35,8 @@ export async function newTab(options: BrowserContextOptions = {}) {
 }
 
 /** Serves a project and opens its page, as a person does from the printed URL. */
-export async function openPage(project: Project, address = "/", options?: BrowserContextOptions) {
-  const [server, page] = await Promise.all([serve(project), newTab(options)]);
+export async function openPage(project: Project, address = "/", options?: BrowserContextOptions, env = {}) {
+  const [server, page] = await Promise.all([serve(project, { env }), newTab(options)]);
   await page.goto(server.url.replace("/#", `${address}#`));
   await page.locator("header").waitFor();
   const region = (name: string) => page.getByRole("region", { name, exact: true });

@@ -10,9 +10,11 @@ interface Sent {
   body?: string | Buffer;
 }
 
-/** Retries an assertion for as long as a busy machine may need. */
+/** As long as a busy machine may need. */
+export const PATIENCE_MS = 45_000;
+
 export function eventually<T>(check: () => T | Promise<T>) {
-  return vi.waitFor(check, { timeout: 30_000, interval: 20 });
+  return vi.waitFor(check, { timeout: PATIENCE_MS, interval: 20 });
 }
 
 /** Starts the built `board serve`, which is ended with the test. */

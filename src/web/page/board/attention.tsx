@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { BoardView, Need, Some } from "../../views/board";
+import type { Card } from "../../views/card";
 import { reply } from "../forms/mail-forms";
 import { Icon, type IconName } from "../parts/icon";
 import { Age, Agent, counted, HUMAN } from "../parts/labels";
@@ -62,23 +63,25 @@ function needRow(need: Need): VNode {
       </Row>
     );
   }
-  const { id, title, assignee, updatedAt, run } = need.card;
-  const [icon, state, label]: [IconName, string, string] =
-    need.kind === "review"
-      ? ["eye", "waits for your verdict", "Review"]
-      : run?.status === "blocked"
-        ? ["alert", `is blocked at ${run.step}`, "Resolve"]
-        : ["run", `waits for you at ${run?.step}`, "Decide"];
+  const { id, title, worker, since, updatedAt, run } = need.card;
+  const [icon, state, label] = wordsFor(need.card);
   const open = (
     <a class="button" href={`/items/${id}`}>
       {label}
     </a>
   );
   return (
-    <Row key={id} icon={icon} item={id} text={title} since={updatedAt} action={open}>
-      <Agent name={assignee} /> {state}
+    <Row key={id} icon={icon} item={id} text={title} since={run ? updatedAt : since} action={open}>
+      <Agent name={worker} /> {state}
     </Row>
   );
+}
+
+function wordsFor({ state, run }: Card): [icon: IconName, state: string, button: string] {
+  if (run?.status === "blocked") return ["alert", `is blocked at ${run.step}`, "Resolve"];
+  if (run?.status === "waiting") return ["run", `waits for you at ${run.step}`, "Decide"];
+  if (state === "ready-for-review") return ["eye", "waits for your verdict", "Review"];
+  return state === "blocked" ? ["alert", "is blocked", "Resolve"] : ["arrow", "has the next move", "Open"];
 }
 
 interface PanelProps<T> {

@@ -6,7 +6,7 @@ import { Icon } from "../parts/icon";
 import { Age, Agent, counted, HUMAN, RUN_STATUS_NAMES } from "../parts/labels";
 
 export function ItemCard({ card, onDrag }: { card: Card; onDrag(card: Card | undefined): void }): VNode {
-  const { id, title, state, assignee, reviewer, since, asks, waitsFor, run } = card;
+  const { id, title, state, worker, reviewer, since, asks, waitsFor, run } = card;
   const link = useRef<HTMLAnchorElement>(null);
   useEffect(() => {
     if (lastMove.card !== `${id} ${state}`) return;
@@ -52,7 +52,7 @@ export function ItemCard({ card, onDrag }: { card: Card; onDrag(card: Card | und
         )}
       </div>
       <div class="people">
-        {assignee ? <Agent name={assignee} /> : <span>Unassigned</span>}
+        {worker ? <Agent name={worker} /> : <span>Unassigned</span>}
         {reviewer && (
           <span class="agent" title={`Reviewer: ${reviewer}`}>
             <Icon name="eye" />

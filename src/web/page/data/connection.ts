@@ -33,8 +33,10 @@ export function connect(): void {
 }
 
 function hear(news: Connection): void {
+  // An outage loads the views once more, so that an open item, which may cover the page, says so too.
+  const isStale = news === "live" || news !== connection.value;
   connection.set(news);
-  if (news === "live") revision.set(revision.value + 1);
+  if (isStale) revision.set(revision.value + 1);
 }
 
 /** With `fetch`, since an EventSource cannot send the key in a header. */

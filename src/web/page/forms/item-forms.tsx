@@ -48,14 +48,12 @@ export const lastMove: { card?: string } = {};
 
 export function moveItem(card: Card, state: BoardState): void {
   lastMove.card = `${card.id} ${state}`;
-  const isVerdict = state === "approved" || state === "changes-requested";
-  // A bare move would wake nobody, so a verdict goes to the assignee as a message.
-  if (isVerdict && card.assignee) {
+  // A bare move would wake nobody, so a verdict goes as a message.
+  if (state === "approved" || state === "changes-requested") {
     giveVerdict(card, state);
     return;
   }
-  const commit = isVerdict ? card.commit : undefined;
-  withOverride((force) => act("move", { id: card.id, state, commit, force })).then(
+  withOverride((force) => act("move", { id: card.id, state, force })).then(
     (moved) => moved && announce(`#${card.id} moved to ${STATE_NAMES[state]}`, moved),
     showRefusal,
   );

@@ -48,9 +48,9 @@ export function reply({ from, number, subject, ask }: MessageSummary): void {
 }
 
 /** The verdict names the commit that was on screen, so it is refused if a newer one is offered in the meantime. */
-export function giveVerdict({ id, title, assignee, commit }: Card, verdict: BoardVerdict): void {
+export function giveVerdict({ id, title, worker, commit }: Card, verdict: BoardVerdict): void {
   const isApproval = verdict === "approved";
-  const to = assignee ?? HUMAN;
+  const to = worker ?? HUMAN;
   const name = isApproval ? "Approve" : "Request changes";
   openForm(
     name,

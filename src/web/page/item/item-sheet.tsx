@@ -72,6 +72,7 @@ function Facts({ card, after, before }: ItemView): VNode {
     <dl class="facts">
       {fact("State", <State state={card.state} />)}
       {fact("Assignee", card.assignee ? <Agent name={card.assignee} /> : "Anyone")}
+      {card.worker !== card.assignee && fact("Started by", <Agent name={card.worker} />)}
       {fact("Reviewer", card.reviewer ? <Agent name={card.reviewer} /> : "Anyone")}
       {fact("Last change", <Age at={card.updatedAt} />)}
       {card.commit && fact("Commit", <Commit id={card.commit} />)}
@@ -85,16 +86,16 @@ function Actions({ card, body }: ItemView): VNode {
   return (
     <div class="actions">
       {card.next.includes("approved") && (
-        <>
-          <button type="button" class="primary" onClick={() => giveVerdict(card, "approved")}>
-            <Icon name="check" /> Approve
-          </button>
-          <button type="button" onClick={() => giveVerdict(card, "changes-requested")}>
-            Request changes
-          </button>
-        </>
+        <button type="button" class="primary" onClick={() => giveVerdict(card, "approved")}>
+          <Icon name="check" /> Approve
+        </button>
       )}
-      <button type="button" onClick={() => writeMessage(card.assignee ?? "", card.id)}>
+      {card.next.includes("changes-requested") && (
+        <button type="button" onClick={() => giveVerdict(card, "changes-requested")}>
+          Request changes
+        </button>
+      )}
+      <button type="button" onClick={() => writeMessage(card.worker ?? "", card.id)}>
         <Icon name="send" /> Message
       </button>
       <button type="button" onClick={() => chooseMove(card)}>

@@ -16,13 +16,13 @@ const LOG_POLL_MS = 400;
 export function RunPanel({ id, isAtGate }: { id: number; isAtGate: boolean }): VNode {
   const { view: run, failure } = useView<RunSummary>(`runs/${id}`, isAtGate ? LOG_POLL_MS : undefined);
   if (!run) return <Problem text={failure?.message} />;
-  const { flow, status, branch, steps, pause, gate, worker } = run;
+  const { flow, status, branch, steps, pause, activity, worker } = run;
   return (
     <section class="run" aria-label="Run">
       <div class="byline">
         <h3>Run</h3> {flow} on <code>{branch}</code>
         <span class="tag" data-run={status}>
-          {run.live && `${run.step} · `}
+          {run.live && `${run.step.id} · `}
           {RUN_STATUS_NAMES[status]}
         </span>
       </div>
@@ -31,7 +31,7 @@ export function RunPanel({ id, isAtGate }: { id: number; isAtGate: boolean }): V
           <Step key={id} id={id} place={place} run={run} />
         ))}
       </ol>
-      {gate && <GateLog {...gate} />}
+      {activity && <GateLog {...activity} log={run.log} />}
       {worker === "missing" && (
         <p class="byline">
           The gate starts when its agent runs <code>board run wait {id}</code>
@@ -44,6 +44,7 @@ export function RunPanel({ id, isAtGate }: { id: number; isAtGate: boolean }): V
         </div>
       )}
       <Outputs {...run} />
+      {run.live && !pause && <Decisions {...run} />}
     </section>
   );
 }
@@ -64,7 +65,7 @@ function Step({ id, place, run }: { id: string; place: number; run: RunSummary }
   );
 }
 
-function GateLog({ name, command, log }: NonNullable<RunSummary["gate"]>): VNode {
+function GateLog({ name, command, log }: { name: string; command: string; log: string }): VNode {
   const ref = useRef<HTMLPreElement>(null);
   const follows = useRef(true);
   useLayoutEffect(() => {
@@ -92,32 +93,41 @@ function GateLog({ name, command, log }: NonNullable<RunSummary["gate"]>): VNode
   );
 }
 
-function Decisions({ item: id, step, decisions, pause }: RunSummary): VNode {
+function Decisions({ item: id, revision, step, decisions, pause, objection }: RunSummary): VNode {
   const [isBusy, setBusy] = useState(false);
   const decide = async (name: "approve" | "retry" | "reset", done: string): Promise<void> => {
     if (isBusy) return;
     setBusy(true);
-    await act(`run/${name}`, { id }).then((result) => announce(done, result), showRefusal);
+    // A run can be ended whatever it has done meanwhile.
+    await act(`run/${name}`, name === "reset" ? { id } : { id, revision }).then(
+      (result) => announce(done, result),
+      showRefusal,
+    );
     setBusy(false);
   };
   const explain = (title: string, label: string, send: (text: string) => Promise<object>): void =>
-    openForm(title, {
-      id: `run ${id} ${label}`,
-      fields: [{ name: "text", label, kind: "long", required: true }],
-      button: "Send",
-      done: "Sent to the agent",
-      submit: ({ text = "" }) => send(text),
-    });
+    openForm(
+      title,
+      {
+        id: `run ${id} ${label}`,
+        fields: [{ name: "text", label, kind: "long", required: true }],
+        button: "Send",
+        done: "Sent to the agent",
+        submit: ({ text = "" }) => send(text),
+      },
+      <Markdown text={pause?.reason ?? ""} />,
+    );
   const buttons = {
-    approve: ["Approve", () => decide("approve", `Approved ${step}`)],
-    reject: ["Reject", () => explain(`Reject ${step}`, "Why", (why) => act("run/reject", { id, why }))],
+    approve: ["Approve", () => decide("approve", `Approved ${step.id}`)],
+    reject: ["Reject", () => explain(`Reject ${step.id}`, "Why", (why) => act("run/reject", { id, revision, why }))],
     retry: ["Retry", () => decide("retry", "The run goes on")],
-    answer: ["Answer", () => explain("Answer", "Your answer", (answer) => act("run/answer", { id, answer }))],
+    answer: ["Answer", () => explain("Answer", "Your answer", (answer) => act("run/answer", { id, revision, answer }))],
   } as const;
   const reset = async (): Promise<void> => {
     const text = "The item goes back to To do. The run's record, branch and worktree stay.";
     if (await confirm("End this run?", text, "End the run")) await decide("reset", "The run has ended");
   };
+  if (objection) return <Problem text={objection} />;
   return (
     <div class="actions">
       {decisions.map((decision) => (
@@ -131,11 +141,9 @@ function Decisions({ item: id, step, decisions, pause }: RunSummary): VNode {
           {buttons[decision][0]}
         </button>
       ))}
-      {pause?.kind === "blocked" && (
-        <button type="button" onClick={reset}>
-          End the run
-        </button>
-      )}
+      <button type="button" class="quiet" onClick={reset}>
+        End the run
+      </button>
     </div>
   );
 }

@@ -27,7 +27,7 @@ export function Modal({ title, kind, onClose, children }: Props): VNode {
         event.preventDefault();
         onClose();
       }}
-      onPointerDown={({ target }) => target === ref.current && onClose()}
+      onPointerDown={(event) => isOnBackdrop(event) && onClose()}
     >
       <div class="dialog-head">
         <h2 id={id} tabIndex={-1}>
@@ -40,4 +40,10 @@ export function Modal({ title, kind, onClose, children }: Props): VNode {
       {children}
     </dialog>
   );
+}
+
+/** The dialog itself is the target for its scrollbar too, so only the place tells them apart. */
+function isOnBackdrop({ target, currentTarget, x, y }: PointerEvent): boolean {
+  const { left, right, top, bottom } = (currentTarget as Element).getBoundingClientRect();
+  return target === currentTarget && (x < left || x > right || y < top || y > bottom);
 }
