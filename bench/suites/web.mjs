@@ -47,6 +47,9 @@ async function requests(bench, { url }, size) {
   };
   for (const [name, address] of Object.entries(VIEWS))
     await bench.inTurns({ name: `GET ${name}`, size }, () => time(address));
+  // The server remembers what a word found, so only a new one opens every message.
+  let words = 0;
+  await bench.inTurns({ name: "GET a search for a new word", size }, () => time(`board?q=${words++}-nowhere`));
   const comment = { method: "POST", body: JSON.stringify({ id: 1, text: "Noted" }) };
   await bench.inTurns({ name: "POST a comment", size }, () => time("comment", comment));
 }
