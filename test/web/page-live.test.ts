@@ -56,6 +56,21 @@ describeInBrowser("the live page", () => {
     expect(await page.getByRole("alert").count()).toBe(0);
   });
 
+  it("carries no open item or draft over to another project that takes its port", async () => {
+    const [first, second] = [projectWithBoard(), projectWithBoard()];
+    addBoardItem({ title: "Ours" }, first.path);
+    addBoardItem({ title: "Theirs" }, second.path);
+    const { page, server } = await openPage(first, "/items/1");
+    await page.getByLabel("Comment").fill("Drop the table");
+    server.child.kill("SIGKILL");
+    await server.done;
+    const { url, origin } = await serve(second, { port: server.port });
+    await (await page.context().newPage()).goto(url);
+    await page.waitForURL(`${origin}/`);
+    await page.getByRole("link", { name: "Theirs" }).click();
+    expect(await page.getByLabel("Comment").inputValue()).toBe("");
+  });
+
   it("says in an open item that the server is gone", async () => {
     const project = projectWithBoard();
     addBoardItem({ title: "First" }, project.path);

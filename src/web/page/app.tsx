@@ -3,6 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import type { BoardView } from "../views/board";
 import { BoardPage } from "./board/board-page";
 import { connection } from "./data/connection";
+import { showProject } from "./data/project";
 import { go, route } from "./data/route";
 import { useSignal } from "./data/signal";
 import { useView } from "./data/use-view";
@@ -31,6 +32,7 @@ export function App(): VNode {
   }, [view]);
 
   if (!view) return <main>{isLocked ? <Locked /> : <Problem text={failure?.message} />}</main>;
+  showProject(view.folder);
   const outage = isLocked
     ? "The server has a new key. Open the URL that `board serve` printed, and this tab carries on."
     : connection.value === "lost"

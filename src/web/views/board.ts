@@ -22,6 +22,7 @@ export type Need = { kind: "ask"; ask: MessageSummary } | { kind: "item"; card: 
 
 export interface BoardView {
   project: string;
+  folder: string;
   /** How many items there are, whatever the filter. */
   itemCount: number;
   needs: Some<Need>;
@@ -49,6 +50,7 @@ export function boardView(board: Board, contents: HeldContents, { search, agent,
   const found = contents.items.filter((item) => matchesFilter(item, { agent }) && isFound(item));
   return {
     project: path.basename(board.project),
+    folder: board.project,
     itemCount: contents.items.length,
     needs: some(needsOf(own, contents)),
     waiting: some(waiting.filter(({ on, ask, item }) => on !== HUMAN || !(ask || ownIds.has(item)))),

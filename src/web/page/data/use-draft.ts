@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { projectFolder } from "./project";
 
 export type Values = Record<string, string>;
 
@@ -11,7 +12,7 @@ interface Draft {
 
 /** What is typed into a form. It outlives a closed dialog and a reload, until it is sent or discarded. */
 export function useDraft(id: string): Draft {
-  const key = `draft ${id}`;
+  const key = `draft ${projectFolder} ${id}`;
   const [typed, setTyped] = useState<Values>(() => JSON.parse(sessionStorage.getItem(key) ?? "{}"));
   return {
     typed,

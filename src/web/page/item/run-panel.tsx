@@ -141,7 +141,7 @@ function Decisions({ item: id, revision, step, decisions, pause, objection }: Ru
           {buttons[decision][0]}
         </button>
       ))}
-      <button type="button" class="quiet" onClick={reset}>
+      <button type="button" onClick={reset}>
         End the run
       </button>
     </div>
