@@ -20,7 +20,7 @@ export const disk = {
   read(path: string): Buffer {
     const file = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
     try {
-      return readUpTo(file, LARGEST_FILE);
+      return readUpTo(file, LARGEST_FILE, true);
     } finally {
       fs.closeSync(file);
     }

@@ -6,15 +6,18 @@ import { whenReady } from "./sleep";
 const scratch = Buffer.allocUnsafeSlow(64 * 1024);
 const decoders: Record<string, InstanceType<typeof TextDecoder>> = {};
 
-/** Reads to the end, or stops once past `limit`. The bytes are valid until the next read. */
-export function readUpTo(file: number, limit: number): Buffer {
+/**
+ * Reads to the end, or stops once past `limit`. The bytes are valid until the next read.
+ * On a local disk, unlike a pipe, a short read is the end, and asking again costs a third of the time.
+ */
+export function readUpTo(file: number, limit: number, isOnDisk = false): Buffer {
   let buffer = scratch;
   let length = 0;
   while (length <= limit) {
     if (length === buffer.length) buffer = Buffer.concat([buffer], Math.min(length * 4, limit + 1));
     const count = whenReady(() => fs.readSync(file, buffer, length, buffer.length - length, null));
-    if (count === 0) break;
     length += count;
+    if (count === 0 || (isOnDisk && length < buffer.length)) break;
   }
   return buffer.subarray(0, length);
 }
