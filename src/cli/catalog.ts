@@ -21,7 +21,7 @@ export const ACTIONS = {
   hook: "Answer an agent host's event (installed by setup)",
 } as const;
 
-export type ActionName = keyof typeof ACTIONS;
+type ActionName = keyof typeof ACTIONS;
 
 /** The flags that take no value, so that the action can be found among flags before anything is loaded. */
 export const SWITCHES = [

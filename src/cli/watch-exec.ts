@@ -1,3 +1,4 @@
+import { counted } from "../core/counted";
 import { successEnvelope } from "../core/envelope";
 import { currentCursor, rewindCursor } from "../core/mail";
 import type { Mail } from "../core/watch";
@@ -6,7 +7,6 @@ import { batchVariables } from "../hosts/batch";
 import type { Outcome } from "./action";
 import type { Call } from "./call";
 import { STDERR } from "./output";
-import { counted } from "./text/layout";
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 

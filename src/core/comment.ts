@@ -4,7 +4,7 @@ import { commit } from "../store/commit";
 import { readItem, writeItem } from "../store/item-files";
 import type { BoardItem } from "../store/item-format";
 import { stamp, type Timed } from "./clock";
-import { agentName, itemId, note, parseInput } from "./fields";
+import { agentName, itemId, parseInput, remark } from "./fields";
 import { withEntry } from "./history";
 
 export interface CommentOptions extends Timed {
@@ -13,7 +13,7 @@ export interface CommentOptions extends Timed {
 
 export const commentSchema = z.object({
   id: itemId(),
-  text: note("comment").check(z.refine((text) => text !== "", "The comment is empty. Give a few words.")),
+  text: remark("comment"),
   by: z.nullish(agentName("agent")),
 });
 

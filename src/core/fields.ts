@@ -46,6 +46,11 @@ export function note(name = "note"): TextField {
   return longText(name, LIMITS.noteBytes).check(z.overwrite((text) => text.trim()));
 }
 
+/** A note that must say something. */
+export function remark(name: string): TextField {
+  return note(name).check(z.refine((text) => text !== "", `The ${name} is empty. Give a few words.`));
+}
+
 export function wholeNumber(name: string, lowest = 1): z.ZodMiniNumber<number> {
   const error = ({ input }: { input?: unknown }): string =>
     `Invalid ${name} ${quoted(input)}: give a whole number, ${lowest} or more.`;

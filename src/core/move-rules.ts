@@ -27,7 +27,7 @@ export function applyMove(item: BoardItem, move: Move, lookUp: ItemLookup): Boar
   return withEntry(item, move.to, { ...move, commit, forced: objection !== undefined });
 }
 
-export function checkTransition(item: BoardItem, to: BoardState): void {
+function checkTransition(item: BoardItem, to: BoardState): void {
   const allowed = nextBoardStates(item.state);
   if (allowed.includes(to)) return;
   const last = latestMove(item);

@@ -1,4 +1,4 @@
-import { AGENT_NAME } from "../store/inbox-files";
+import { asAgentName } from "../store/inbox-files";
 import type { BoardItem } from "../store/item-format";
 import { type ItemLookup, unmetDependencies } from "./dependencies";
 import { commitUnderReview, workerOf } from "./history";
@@ -15,10 +15,7 @@ export interface NextMove {
  */
 export function nextMoveOn(item: BoardItem, lookUp: ItemLookup): NextMove | undefined {
   const { id, state, run } = item;
-  // Names from a hand-edited file go into a command only if they are names.
-  const [assignee, reviewer] = [workerOf(item), item.reviewer].map((name) =>
-    name && AGENT_NAME.test(name) ? name : undefined,
-  );
+  const [assignee, reviewer] = [workerOf(item), item.reviewer].map(asAgentName);
   const as = (agent: string | undefined, command: string, flag = "--by"): NextMove | undefined =>
     agent === undefined ? undefined : { agent, command: `board ${command}${flag && ` ${flag} ${agent}`}` };
 

@@ -12,7 +12,7 @@ import { nextMoveOn } from "./next-move";
 import { HUMAN } from "./states";
 import { matchesFilter, type StatusFilter, statusFilterSchema } from "./status";
 
-export const DEFAULT_STALE_AFTER_MS = 2 * 60 * 60 * 1000;
+const DEFAULT_STALE_AFTER_MS = 2 * 60 * 60 * 1000;
 const UNDER_WAY: BoardState[] = ["in-progress", "ready-for-review", "changes-requested"];
 
 export interface OverviewInput extends StatusFilter, Timed {

@@ -9,6 +9,7 @@ import type { BoardItem } from "../store/item-format";
 import { type BoardVerdict, splitVerdict, VERDICT_LINES } from "../store/message-format";
 import { listNumbered } from "../store/numbering";
 import { stamp } from "./clock";
+import { counted } from "./counted";
 import { listIds } from "./dependencies";
 import { parseInput } from "./fields";
 import { checkRecipient, warnOfSlip } from "./names";
@@ -92,6 +93,5 @@ function readWithdrawn(change: Change, sender: string, recipients: string[], num
 function warnOfUnreadMail(change: Change, sender: string, answered: number[]): void {
   const waiting = change.tolerating(() => listNumbered(change, inboxOf(sender), readCursor(change, sender) + 1)) ?? [];
   const unread = waiting.filter(({ number }) => !answered.includes(number)).length;
-  if (unread > 0)
-    change.warn(`${sender} has ${unread} unread message${unread > 1 ? "s" : ""}. Run \`board watch ${sender}\`.`);
+  if (unread > 0) change.warn(`${sender} has ${counted(unread, "unread message")}. Run \`board watch ${sender}\`.`);
 }

@@ -1,19 +1,10 @@
 import * as z from "zod/mini";
 import { oneOf, parseInput } from "../core/fields";
-import {
-  askPerson,
-  askSchema,
-  handIn,
-  handInSchema,
-  nextStep,
-  readRun,
-  startRun,
-  startSchema,
-  targetSchema,
-  waitForRun,
-  waitSchema,
-} from "../runs";
+import { askPerson, askSchema, handIn, handInSchema } from "../runs/hand-in";
 import type { NextStep } from "../runs/next";
+import { nextStep, targetSchema, waitForRun, waitSchema } from "../runs/next";
+import { startRun, startSchema } from "../runs/start";
+import { readRun } from "../runs/view";
 import type { Board } from "../store/board";
 import { type Tool, type ToolCall, tool, WAIT_MS, without } from "./tool";
 

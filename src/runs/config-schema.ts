@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { FLOW_STEP_TYPES } from "../store/run-format";
 
-export const MOST_STEPS = 20;
+const MOST_STEPS = 20;
 export const DEFAULT_TIMEOUT_SEC = 900;
 
 export type Config = z.output<ReturnType<typeof configSchema>>;

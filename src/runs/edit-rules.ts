@@ -14,7 +14,7 @@ const TESTS = [
 ];
 
 /** Globs for the files that the current step may change. The config is never among them. */
-export function allowedFiles(run: Run): string[] {
+function allowedFiles(run: Run): string[] {
   const { type, reproduce } = currentStep(run);
   const byType: Partial<Record<StepType, string[]>> = {
     analyze: reproduce ? TESTS : [],

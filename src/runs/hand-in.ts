@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { stamp } from "../core/clock";
-import { agentName, itemId, note, parseInput } from "../core/fields";
+import { agentName, itemId, parseInput, remark } from "../core/fields";
 import { sizeInWords } from "../core/limits";
 import { badArgument, runRefused } from "../errors";
 import type { Board } from "../store/board";
@@ -36,7 +36,7 @@ export interface RunAskInput extends RunTarget {
 
 const caller = { id: z.optional(itemId()), by: z.nullish(agentName("agent")) };
 export const handInSchema = z.object({ ...caller, output: z.union([z.string(), z.looseObject({})]) });
-export const askSchema = z.object({ ...caller, question: someText("question") });
+export const askSchema = z.object({ ...caller, question: remark("question") });
 
 /** Hands in the open step. A refusal is WL7407 with the keys of the result, and is kept too. */
 export function handIn(board: Board, input: HandInInput, options?: RunOptions): HandInResult {
@@ -74,10 +74,6 @@ export function recordRunEvent(
   { kind, by, summary, body }: { kind: string; by: string | null; summary: string; body?: string | undefined },
 ): void {
   commit(board, (change) => appendRunEvent(change, id, { at: stamp({}), kind, by, summary, body }));
-}
-
-export function someText(name: string): z.ZodMiniString<string> {
-  return note(name).check(z.refine((text) => text !== "", `The ${name} is empty. Give a few words.`));
 }
 
 /** As JSON, then for shape, then against git. */

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { itemId, parseInput } from "../core/fields";
+import { itemId, parseInput, remark } from "../core/fields";
 import { HUMAN } from "../core/states";
 import { runRefused } from "../errors";
 import type { Board } from "../store/board";
@@ -9,7 +9,6 @@ import type { Pause, Run } from "../store/run-format";
 import { act } from "./catch-up";
 import { Code } from "./code";
 import type { Occurrence } from "./events";
-import { someText } from "./hand-in";
 import { carryOn, type NextStep, type RunOptions, type RunTarget, targetSchema } from "./next";
 import { record } from "./record";
 import { impliedItem, readStanding } from "./standing";
@@ -26,8 +25,8 @@ const SETTLES: Record<Decision, Pause["kind"][]> = {
   answer: ["question"],
 };
 
-export const rejectSchema = z.object({ id: z.optional(itemId()), why: someText("reason") });
-export const answerSchema = z.object({ id: z.optional(itemId()), answer: someText("answer") });
+const rejectSchema = z.object({ id: z.optional(itemId()), why: remark("reason") });
+const answerSchema = z.object({ id: z.optional(itemId()), answer: remark("answer") });
 
 /** What a person can do about a run now, besides resetting it. */
 export function decisionsFor({ pause }: Pick<Run, "pause">): Decision[] {

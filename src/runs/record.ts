@@ -2,7 +2,7 @@ import { stamp } from "../core/clock";
 import { withEntry } from "../core/history";
 import { BOARD_TRANSITIONS, HUMAN } from "../core/states";
 import type { Change } from "../store/change";
-import { AGENT_NAME, appendMessage } from "../store/inbox-files";
+import { appendMessage, asAgentName } from "../store/inbox-files";
 import { writeItem } from "../store/item-files";
 import type { BoardItem, BoardItemRun, BoardState } from "../store/item-format";
 import { appendRunEvent } from "../store/run-events";
@@ -73,9 +73,9 @@ function perform(
     return;
   }
   const { subject, ask, re, commit } = effect;
-  const assignee = asName(item.assignee) ?? NOBODY;
+  const assignee = asAgentName(item.assignee) ?? NOBODY;
   const from = effect.to === "assignee" ? HUMAN : assignee;
-  const to = { human: HUMAN, reviewer: asName(item.reviewer) ?? HUMAN, assignee }[effect.to];
+  const to = { human: HUMAN, reviewer: asAgentName(item.reviewer) ?? HUMAN, assignee }[effect.to];
   if (to === NOBODY && !re) return;
   const closing = ask && commit ? verdictCommand(from, to, item.id, commit) : "";
   // Quoted, since a last line that reads as a verdict would be taken for one.
@@ -95,9 +95,4 @@ function pathBetween(from: BoardState, to: BoardState): BoardState[] {
   if (BOARD_TRANSITIONS[from].includes(to)) return [to];
   const via = from === "in-progress" ? "ready-for-review" : "in-progress";
   return [via, ...pathBetween(via, to)];
-}
-
-/** A name from a hand-edited item becomes a folder only if it is a name. */
-function asName(name: string | null): string | undefined {
-  return name && AGENT_NAME.test(name) ? name : undefined;
 }

@@ -21,6 +21,11 @@ export const AGENT_NAME = /^[a-z0-9][a-z0-9-]*$/;
 export const CURSORS = "cursors";
 const INBOX_PREFIX = "to-";
 
+/** A name from a hand-edited file goes into a path or a command only if it is a name. */
+export function asAgentName(name: string | null | undefined): string | undefined {
+  return name && AGENT_NAME.test(name) ? name : undefined;
+}
+
 export function inboxOf(agent: string): Series {
   return { folder: INBOX_PREFIX + agent, extension: ".md", fallbackSlug: "message" };
 }
@@ -41,7 +46,7 @@ export function readMessages(snapshot: Snapshot, agent: string, since = 0): Boar
 }
 
 /** The same, reading each file only when it is asked for. */
-export function* eachMessage(snapshot: Snapshot, agent: string, since = 0): Generator<BoardMessage> {
+function* eachMessage(snapshot: Snapshot, agent: string, since = 0): Generator<BoardMessage> {
   for (const entry of listNumbered(snapshot, inboxOf(agent), since + 1)) {
     const message = snapshot.tolerating(() => readMessageFile(snapshot, agent, entry));
     if (message) yield message;

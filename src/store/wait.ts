@@ -71,7 +71,7 @@ export async function waitFor<T>(
  * Calls `listener` around each commit, and once when listening has begun. Every commit renames files out
  * of the staging folder, and that folder stays nearly empty, so chokidar has nothing to scan or track.
  */
-export function subscribe(board: Board, listener: () => void): () => void {
+function subscribe(board: Board, listener: () => void): () => void {
   const staging = path.join(board.directory, STAGING);
   const watching = import("chokidar")
     .then(({ watch }) =>

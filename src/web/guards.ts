@@ -2,7 +2,7 @@ import { randomBytes, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage } from "node:http";
 import { sizeInWords } from "../core/limits";
 import { badArgument, WarlockError } from "../errors";
-import { hostMarkerIn } from "../runs";
+import { hostMarkerIn } from "../runs/host-markers";
 import { decodeText } from "../store/text";
 
 export const LOOPBACK = "127.0.0.1";

@@ -1,6 +1,7 @@
 import { beforeEach } from "vitest";
 import { addBoardItem, initBoard, startBoardRun } from "../../src";
-import { askPerson, resetRun } from "../../src/runs";
+import { askPerson } from "../../src/runs/hand-in";
+import { resetRun } from "../../src/runs/person";
 import { record } from "../../src/runs/record";
 import { readStanding } from "../../src/runs/standing";
 import { openBoard } from "../../src/store/board";

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { expect, test } from "vitest";
 import * as z from "zod";
 import { addBoardItem, startBoardRun, trackBoard } from "../../src";
-import { editObjection } from "../../src/runs";
+import { editObjection } from "../../src/runs/edit-rules";
 import { kindOf } from "../../src/runs/steps";
 import { Project } from "../support/project";
 import { claiming, PR, shop, started, Task } from "./shop";

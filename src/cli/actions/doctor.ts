@@ -1,8 +1,8 @@
+import { counted } from "../../core/counted";
 import { examine } from "../../core/doctor";
 import { ErrorCode, WarlockError } from "../../errors";
 import { ACTIONS } from "../catalog";
 import { mainOf } from "../main";
-import { counted } from "../text/layout";
 
 export const main = mainOf({
   name: "doctor",

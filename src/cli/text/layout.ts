@@ -31,7 +31,3 @@ export function indented(text: string, prefix = "  "): string {
     .map((line) => (line ? prefix + line : prefix.trimEnd()))
     .join("\n");
 }
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}

@@ -1,10 +1,11 @@
+import { counted } from "../../core/counted";
 import { listIds } from "../../core/dependencies";
 import { reviewedCommit } from "../../core/history";
 import type { Activity, Overview } from "../../core/overview";
 import { shortCommit } from "../../git/git";
 import { BOARD_STATES } from "../../store/item-format";
 import { runLabel } from "./item";
-import { counted, paragraphs, section } from "./layout";
+import { paragraphs, section } from "./layout";
 import type { Style } from "./style";
 import { age } from "./time";
 

@@ -1,4 +1,5 @@
 import { readContents } from "../../core/contents";
+import { counted } from "../../core/counted";
 import { latestMove } from "../../core/history";
 import { type InboxItem, type InboxView, inboxViewOf } from "../../core/inbox";
 import { HUMAN } from "../../core/states";
@@ -63,7 +64,7 @@ export function listed(lines: string[], agent: string): string[] {
 function mailDuties(inbox: InboxView, agent: string): Duty[] {
   const batch = currentBatch();
   const unread = inbox.unread.filter(({ number }) => batch?.agent !== agent || number > batch.highest);
-  const text = `${unread.length} unread message${unread.length === 1 ? "" : "s"}: board watch ${agent} --timeout 0`;
+  const text = `${counted(unread.length, "unread message")}: board watch ${agent} --timeout 0`;
   return [
     ...unread.slice(-1).map(({ number, at }) => ({ key: `mail ${number}`, at, text })),
     ...inbox.awaiting.map(({ number, at }) => ({

@@ -1,4 +1,5 @@
-import { type Decision, decisionsFor, type RunView, readGateLog, readRun } from "../../runs";
+import { type Decision, decisionsFor } from "../../runs/person";
+import { type RunView, readGateLog, readRun } from "../../runs/view";
 import type { Board } from "../../store/board";
 import { objectionToDecisions, Refusal } from "../guards";
 
