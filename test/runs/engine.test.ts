@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { decisionsFor } from "../../src/runs";
 import { advance } from "../../src/runs/engine";
 import { BUILT_IN_FLOWS } from "../../src/runs/flows";
+import { decisionsFor } from "../../src/runs/person";
 
 const LONG = "plan approve implement check implement check review analyze approve ship".split(" ");
 const FLOWS = [...Object.values(BUILT_IN_FLOWS), LONG.map((type, index) => ({ id: `s${index}`, type }))];

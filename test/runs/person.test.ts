@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { askInBoardRun, listLiveBoardRuns, readBoardInbox, sendBoardMessage, startBoardRun } from "../../src";
-import { approveRun } from "../../src/runs";
+import { approveRun } from "../../src/runs/person";
 import { openBoard } from "../../src/store/board";
 import { BOARD } from "../support/project";
 import { onTerminal } from "../support/terminal";
