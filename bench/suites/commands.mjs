@@ -21,6 +21,9 @@ export default async function commands(bench) {
     await time("status --brief --json", ["status", "--brief", "--json"]);
     await time("status, for people", ["status"]);
     await time("inbox", ["inbox", "implementer", "--json"], { 10: 1.4, 1000: 2.5 });
+    await bench.inTurns({ name: "  only read and parse", size }, () =>
+      bench.run(process.execPath, [FLOOR, "inbox"], { cwd }),
+    );
     await time("log <id>", ["log", middle, "--json"]);
     await time("log --grep", ["log", "--grep", "no such words", "--json"]);
     await time("init, again", ["init", "--json"]);
