@@ -34,6 +34,15 @@ const plainBuiltins: Plugin = {
   },
 };
 
+/** Only a command that has to wait needs chokidar, so the actions share one copy and load it then. */
+const sharedChokidar: Plugin = {
+  name: "shared-chokidar",
+  setup(build) {
+    // Relative to the launcher, whose `require` each bundle is given.
+    build.onResolve({ filter: /^chokidar$/ }, () => ({ path: "./chokidar.js", external: true }));
+  },
+};
+
 const bundledPackages = new Set<string>();
 
 /** The package installs no dependencies, so it carries the licence of each one that it bundles. */
@@ -79,7 +88,13 @@ fs.rmSync("dist", { recursive: true, force: true });
 export default defineConfig([
   {
     ...forNode,
-    entry: { launch: "src/cli/launch.ts", ...Object.fromEntries(actions) },
+    entry: {
+      launch: "src/cli/launch.ts",
+      "warm-cache": "src/cli/warm-cache.ts",
+      chokidar: "node_modules/chokidar/index.js",
+      ...Object.fromEntries(actions),
+    },
+    esbuildPlugins: [sharedChokidar, lazyChildProcess, plainBuiltins, licences],
     minify: !process.env.BOARD_READABLE_BUILD,
   },
   { ...forNode, entry: { index: "src/index.ts" }, dts: true },

@@ -12,7 +12,7 @@ console.log(item.state, new WarlockError(null, "") instanceof Error);
 const NAMES = "{ addBoardItem, initBoard, WarlockError }";
 
 test("installed from a pack, the command and the typed library work with nothing else", () => {
-  // A copy without scripts, since `prepare` would rebuild dist under the other tests.
+  // A copy without `prepare`, which would rebuild dist under the other tests.
   const source = emptyProject();
   for (const entry of ["bin", "dist", "docs"]) {
     fs.cpSync(`${ROOT}/${entry}`, source.file(entry), {
@@ -21,14 +21,17 @@ test("installed from a pack, the command and the typed library work with nothing
     });
   }
   source.write("dist/cache/stale", "");
-  source.write("package.json", JSON.stringify({ ...manifest, scripts: {} }));
+  source.write("package.json", JSON.stringify({ ...manifest, scripts: { postinstall: manifest.scripts.postinstall } }));
   const user = emptyProject();
   user.write("package.json", "{}");
   const run = (command, ...args) => execFileSync(command, args, { cwd: user.path, encoding: "utf8", stdio: "pipe" });
   run("npm", "install", "--offline", "--no-audit", `./${run("npm", "pack", "--silent", source.path).trim()}`);
 
   expect(fs.readdirSync(user.file("node_modules")).filter((name) => !name.startsWith("."))).toEqual(["warlock-board"]);
-  expect(user.exists("node_modules/warlock-board/dist/cache")).toBe(false);
+  const cached = fs.readdirSync(user.file("node_modules/warlock-board/dist/cache")).map((name) => name.split("-")[0]);
+  expect(new Set(cached)).toEqual(
+    new Set(["init", "add", "take", "status", "send", "watch", "inbox", "comment", "log"]),
+  );
   const licences = user.read("node_modules/warlock-board/dist/THIRD-PARTY-LICENSES.txt");
   for (const name of ["commander", "zod", "chokidar", "write-file-atomic"])
     expect(licences).toContain(`===== ${name} `);
