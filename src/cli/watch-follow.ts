@@ -1,6 +1,8 @@
 import { type Envelope, exitCodeOf, failureEnvelope, successEnvelope } from "../core/envelope";
+import { listMessages } from "../core/mail";
 import { type Mail, type WatchInput, waitForMail } from "../core/watch";
 import { messageOf } from "../errors";
+import type { BoardMessage } from "../store/inbox-files";
 import type { Action, Outcome } from "./action";
 import type { Call } from "./call";
 import { mainOf } from "./main";
@@ -48,8 +50,11 @@ async function followMail({ inputOf, handle }: Watch, call: Call): Promise<numbe
     const cursor = written || call.has("exec") ? markRead() : 0;
     printWarnings(takeWarnings());
     if (!written) return 1;
-    // Kept here too, so that a cursor which cannot move does not repeat the batch for ever.
-    since = Math.max(mail.messages.at(-1)?.number ?? 0, input.since === undefined ? cursor : 0);
+    const { number, at } = mail.messages.at(-1) as BoardMessage;
+    const isReplaying = input.since !== undefined && cursor > number;
+    // A cursor that could not move would bring this batch again for ever.
+    const isStuck = cursor < number && listMessages(call.board, mail.agent, number - 1).some((kept) => kept.at === at);
+    since = isReplaying || isStuck ? number : undefined;
   }
 }
 

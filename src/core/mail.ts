@@ -1,7 +1,7 @@
 import type { Board } from "../store/board";
 import { commit } from "../store/commit";
 import { type BoardMessage, readCursor, readMessages, writeCursor } from "../store/inbox-files";
-import { readBoard } from "../store/snapshot";
+import { readBoard, type Snapshot } from "../store/snapshot";
 import { agentName, parseInput, wholeNumber } from "./fields";
 
 /** An inbox's messages above `since`. The cursor stays. */
@@ -19,16 +19,22 @@ export function currentCursor(board: Board, agent: string): number {
 
 /** Makes the mail above `number` unread again, after a reader that failed. */
 export function rewindCursor(board: Board, agent: string, number: number): void {
-  if (currentCursor(board, agent) > number) commit(board, (change) => writeCursor(change, agent, number));
+  commit(board, (change) => readCursor(change, agent) > number && writeCursor(change, agent, number));
 }
 
-/** Marks an inbox read up to `number`, and returns the cursor, which never goes down. */
-export function raiseCursor(board: Board, agent: string, number: number): number {
+/** Marks an inbox read up to `number`, if that `stillHolds`, and returns the cursor, which never goes down. */
+export function raiseCursor(
+  board: Board,
+  agent: string,
+  number: number,
+  stillHolds = (_now: Snapshot): boolean => true,
+): number {
   parseInput(agentName("agent"), agent);
   parseInput(wholeNumber("cursor", 0), number);
   return commit(board, (change) => {
     const cursor = readCursor(change, agent);
-    if (number > cursor) writeCursor(change, agent, number);
-    return Math.max(cursor, number);
+    if (number <= cursor || !stillHolds(change)) return cursor;
+    writeCursor(change, agent, number);
+    return number;
   });
 }

@@ -52,33 +52,39 @@ export const watchSchema = z.object({
 export async function waitForMail(board: Board, input: WatchInput): Promise<Delivery> {
   const { agent, since, limit = Infinity, timeoutMs = DEFAULT_TIMEOUT_MS, intervalMs } = parseInput(watchSchema, input);
   const start = readBoard(board);
-  const cursor = readCursor(start, agent);
+  let cursor = readCursor(start, agent);
   warnOfSlip(start, agent);
   const wait = { folder: inboxOf(agent).folder, timeoutMs, intervalMs, signal: input.signal };
   const delivery = await waitFor(board, wait, () => {
     const snapshot = readBoard(board);
+    // Another watcher's progress is ignored, but not a cursor that was deleted along with its inbox.
+    cursor = Math.min(cursor, readCursor(snapshot, agent));
     const messages = readNewMail(snapshot, agent, since ?? cursor, limit);
     return messages.length > 0 ? deliveryOf(snapshot, { agent, messages, cursor }) : undefined;
   });
   if (delivery) return delivery;
   if (input.signal?.aborted) return { mail: { agent, messages: [], cursor }, markRead: () => cursor };
   throw timedOut(
-    `No new message for ${agent} within ${timeoutMs / 1000} s on the board ${board.directory}. Run \`board watch ${agent}\` again.`,
+    `No new message for ${agent} within ${timeoutMs / 1000} s on the board ${board.directory}. Run \`board watch ${agent}\` again, or \`board inbox ${agent}\` for work that came without a message.`,
   );
 }
 
 function deliveryOf(snapshot: Snapshot, mail: Mail): Delivery {
   const { agent, messages, cursor } = mail;
-  const highest = messages.at(-1)?.number ?? 0;
+  const last = messages.at(-1) as BoardMessage;
+  const highest = last.number;
   const warn = (cause: string): void =>
     snapshot.warn(`The cursor of ${agent} could not move, so this mail will come again: ${cause}`);
   // Looked for now, so that the warning goes out with the mail.
   const obstacle = highest > cursor && obstacleToWriting(snapshot, cursorFile(agent));
   if (obstacle) warn(obstacle);
   if (obstacle || highest <= cursor) return { mail, markRead: () => cursor };
+  // The board may be replaced while the mail is handled, and this number then be another message's.
+  const entry = { number: highest, file: `${inboxOf(agent).folder}/${last.file.split("/").at(-1)}` };
+  const isStillThere = (now: Snapshot): boolean => readMessageFile(now, agent, entry)?.at === last.at;
   const markRead = (): number => {
     try {
-      return raiseCursor(snapshot.board, agent, highest);
+      return raiseCursor(snapshot.board, agent, highest, isStillThere);
     } catch (error) {
       warn(messageOf(error));
       return cursor;

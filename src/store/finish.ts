@@ -86,7 +86,13 @@ function renameIntoPlace(board: Board, { staged, final }: StagedFile): void {
       return;
     } catch (error) {
       const errno = errnoOf(error);
-      if (errno === "ENOENT" && !disk.stat(stagedPath(board, staged))) return;
+      if (errno === "ENOENT" && !disk.stat(stagedPath(board, staged))) {
+        if (!disk.stat(`${board.directory}/${final}`))
+          board.warnings.add(
+            `${shownPath(board, final)} is lost: it was committed, then deleted from ${STAGING}/. Send or add it again.`,
+          );
+        return;
+      }
       if (attempt === RENAME_ATTEMPTS) throw error;
       if (errno === "ENOENT") makeFolders(board.directory, path.posix.dirname(final));
       // Windows gives these while another program has the target open.

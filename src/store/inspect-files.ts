@@ -53,7 +53,16 @@ function inspectSeries(snapshot: Snapshot, series: Series, read: (entry: Numbere
     const remedy = `A git merge does this when two branches each took the number, and so does a copy. Delete one if they are the same. Otherwise rename the newer to a free number, such as ${free}${alsoId}, and check what refers to the old number.`;
     return [...found, { file, problem: `has the same number as ${snapshot.shown(previous.file)}`, remedy }];
   });
-  return [...findings, ...keptEdits(snapshot, series.folder)];
+  const counted = new Set(entries.map(({ file }) => file));
+  const misnamed = snapshot
+    .list(series.folder)
+    .filter((name) => /^\d/.test(name) && name.endsWith(series.extension) && !counted.has(`${series.folder}/${name}`))
+    .map((name) => ({
+      file: snapshot.shown(`${series.folder}/${name}`),
+      problem: "is not named so that it counts",
+      remedy: `Name it by its number, a dash and any words, such as ${padded(Number.parseInt(name, 10))}-note${series.extension}.`,
+    }));
+  return [...findings, ...misnamed, ...keptEdits(snapshot, series.folder)];
 }
 
 function inspectMessageFile(snapshot: Snapshot, agent: string, entry: NumberedFile): Finding[] {
@@ -78,9 +87,10 @@ function inspectCursor(snapshot: Snapshot, agent: string): Finding[] {
         if (current <= highestTaken(change, inbox)) return;
         // The numbers up to the cursor stay taken: replies may still refer to them.
         reserveNumber(change, inbox, current);
-        writeCursor(change, agent, listNumbered(change, inbox).at(-1)?.number ?? 0);
+        // Nothing says how much was really read, and mail that comes twice is not lost.
+        writeCursor(change, agent, 0);
       });
-    const remedy = `${RUN_FIX} To see mail that it may have hidden: \`board watch ${agent} --since 0\`.`;
+    const remedy = `${RUN_FIX} All of the inbox will then be unread.`;
     return [{ file, problem: `is at ${cursor}, past the end of its inbox`, remedy, repair }];
   };
   return findingsOf(

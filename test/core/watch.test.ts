@@ -104,6 +104,15 @@ describe("waking", () => {
     expect((await watching).messages).toMatchObject([{ number: 1, from: "", to: "reviewer", body: "No head at all." }]);
   });
 
+  test("mail arrives after the inbox and its cursor were deleted under the watcher", async () => {
+    const project = boardWithMail(2);
+    await watchBoard({ agent: "reviewer" }, project.path);
+    const watching = watchBoard({ agent: "reviewer" }, project.path);
+    for (const folder of ["to-reviewer", "cursors"]) project.remove(`${BOARD}/${folder}`);
+    for (let sent = 0; sent < 3; sent++) send(project);
+    expect(numbersOf(await watching)).toEqual([1, 2, 3]);
+  });
+
   test("a listing that misses a message is taken again, up to its highest number", async () => {
     const project = boardWithMail(4);
     const inbox = project.file(`${BOARD}/to-reviewer`);

@@ -47,6 +47,15 @@ test.each(["exit 1", "kill $PPID; sleep 60"])("mail that the command read itself
   const command = `board watch --timeout 0 > read; ${end}`;
   project.run(["watch", "reviewer", "--exec", command], { env: { PATH: pathWithBoard() } });
   expect([project.read("read"), cursorOf(project)]).toEqual([expect.stringContaining("Message 1"), 0]);
+  expect(project.json(["doctor"]).problems).toEqual([]);
+});
+
+test("mail on a board that was replaced while the command ran stays unread", () => {
+  const project = projectWithBoard();
+  send(project);
+  const command = "rm -r .warlock; board init; board send reviewer Hello --from other";
+  project.run(["watch", "reviewer", "--exec", command], { env: { PATH: pathWithBoard() } });
+  expect(project.json(["watch", "reviewer", "--timeout", "0"]).messages).toMatchObject([{ number: 1, from: "other" }]);
 });
 
 test("a command need not read a large batch, and finds a board that --root named", () => {

@@ -40,6 +40,11 @@ describe("what needs a person is reported, and --fix leaves it alone", () => {
   const copy = (from, to) => (project) => project.write(to, project.read(from));
   test.each([
     [
+      "an item named without its dash",
+      copy(ITEM, `${BOARD}/items/0002_x.json`),
+      problem("0002_x.json", "not named", "0002-note.json"),
+    ],
+    [
       "two items with one id",
       copy(ITEM, `${BOARD}/items/0001-other.json`),
       problem("0001-other", "same number", "0002"),
@@ -118,7 +123,9 @@ describe("what loses nothing is repaired, but only with --fix", () => {
     expect(examine(project, true)).toEqual({ problems: [], fixed: expected });
     send(project, "Next");
     const { messages } = await library.watchBoard({ agent: "human", timeoutMs: 0 }, project.path);
-    expect(messages).toMatchObject([{ number: nextNumber, subject: "Next" }]);
+    // A cursor past the end says nothing of what was read, so that mail comes again.
+    const again = nextNumber === 10 ? [{ number: 1 }] : [];
+    expect(messages).toMatchObject([...again, { number: nextNumber, subject: "Next" }]);
   });
 });
 
@@ -179,4 +186,11 @@ test("mail that is sent and read while doctor runs is no cursor past the end", (
 
 test("the manual's repair works as written", () => {
   expect(followGuide(emptyProject(), "docs/guarantees.md")).toMatch(/past the end\.\nFixed: .*\nThe board is healthy/);
+});
+
+test("a committed message that was deleted from the staging folder is reported as lost", () => {
+  const project = usedProject();
+  killedAfterCommit(() => send(project, "Gone"));
+  project.remove(`${BOARD}/.journal/staging`);
+  expect(project.json(["status"]).warnings).toEqual([expect.stringContaining("0002-gone.md is lost")]);
 });
