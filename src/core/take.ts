@@ -68,6 +68,10 @@ function unclaimed(item: BoardItem, by: string): BoardItem {
   if (isOpenTo(item, by)) return item;
   const { id, state, reviewer } = item;
   const holder = workerOf(item);
+  if (holder === by)
+    throw notAllowed(
+      `Item ${id} is ${state} and held by ${by}, which is you. \`board inbox ${by}\` gives your next move.`,
+    );
   if (state === "todo" && holder === null)
     throw notAllowed(`${reviewer} is the reviewer of item ${id}, and so cannot take it.`);
   throw notAllowed(

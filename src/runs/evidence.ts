@@ -57,16 +57,17 @@ export const implementEvidence: Evidence = (board, run, output) => {
     const absent = [...names].filter((name) => !among.has(name));
     return absent.length > 0 && `${fault}: ${listFiles(absent)}.`;
   };
+  const round = run.back ? " since the run came back" : "";
   const isMergeOnly = files.length === 0 && mayBeCuredByBase(new Code(board, run), run, tip);
   const untrue = faults(
     files.length === 0 && !isMergeOnly && `${NO_COMMIT} If nothing needs to change, hand in {"noChange":"<why>"}.`,
-    lacking(claimed, changed, "filesChanged: names what the step's commits did not change"),
+    lacking(claimed, changed, `filesChanged: names what the step's commits${round} did not change`),
     lacking(files, claimed, "filesChanged: leaves out what the step's commits changed"),
-    lacking(tests, changed, "testsAdded: names what the step's commits did not change"),
+    lacking(tests, changed, `testsAdded: names what the step's commits${round} did not change`),
     files.length > 0 &&
       tests.size === 0 &&
       !output.testsReason &&
-      "testsReason: say, in 10 characters or more, why no test was added.",
+      "testsReason: say, in 10 characters or more, why this hand-in adds no test, such as that an earlier one covers it.",
   );
   return { tip, errors: [...errors, ...untrue] };
 };

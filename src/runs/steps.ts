@@ -43,7 +43,7 @@ const STEP_KINDS: Record<string, StepKind> = {
         z.strictObject({
           summary: text("What changed"),
           filesChanged: list(
-            "Every file that this step's commits changed, from the repository's root; both names of a renamed one",
+            "Every file changed by the commits since this step last opened, from the repository's root; both names of a renamed one",
           ),
           testsAdded: list("Those of filesChanged that hold new or changed tests"),
           testsReason: z.optional(text("Why there are no tests; needed when testsAdded is empty", 10)),
@@ -61,7 +61,7 @@ const STEP_KINDS: Record<string, StepKind> = {
     evidence: implementEvidence,
   },
   ship: {
-    goal: 'The gates have passed. Open a pull request and give its URL as "pr", or merge the branch into the base and give that commit as "mergeCommit". A new commit on the branch sends the run back to its gates.',
+    goal: 'The gates have passed. Open a pull request and give its URL as "pr", or merge the branch where the base is checked out (`git worktree list` shows where) and give that commit as "mergeCommit". A new commit on the branch sends the run back to its gates.',
     schema: () =>
       z.union([
         z.strictObject({ summary: text("What was shipped"), pr: z.url({ protocol: /^https?$/ }) }),

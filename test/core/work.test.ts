@@ -137,6 +137,7 @@ describe("take", () => {
       code: "WL7403",
       message: expect.stringContaining("held by quick"),
     });
+    expect(project.json(["take", "1", "--by", "quick"]).message).toContain("which is you");
     expect(project.json(["take", "2", "--by", "slow"]).message).toContain("held by implementer");
   });
 

@@ -7,8 +7,8 @@ import { requireTool } from "../support/sandbox";
 
 const KIB = 1024;
 const MIB = 1024 * KIB;
-/** 512 MiB of memory and 20 s of processor time, which a busy machine does not use up. */
-const CAPPED = ["prlimit", `--data=${512 * MIB}`, "--cpu=20"];
+/** 1 GiB of memory, half of which Node 26 sets aside to start, and 20 s of processor time, which a busy machine does not use up. */
+const CAPPED = ["prlimit", `--data=${1024 * MIB}`, "--cpu=20"];
 const recipients = (count) => Array.from({ length: count }, (_, index) => `agent-${index}`).join(",");
 
 function cappedProject(context) {

@@ -23,7 +23,9 @@ test("a hand-in is checked as JSON, then for shape, with every error and its pla
     "testsReason: needs at least 10 character(s).",
     "tests: unknown key.",
   ]);
-  expect(task.refusal({ ...task.commit({ a: "" }), testsReason: undefined })).toContain("why no test was added");
+  expect(task.refusal({ ...task.commit({ a: "" }), testsReason: undefined })).toContain(
+    "why this hand-in adds no test",
+  );
   expect(task.events("refused")).toHaveLength(4);
 });
 

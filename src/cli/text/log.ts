@@ -32,7 +32,7 @@ function describe(style: Style, entry: LogEntry, commit: string): [headline: str
         entry.body,
       ];
     case "run":
-      return [`${who(entry.by ?? "run")}: ${inline(style, entry.summary)}${commit}`, entry.body];
+      return [`${who(entry.by ?? "run")}${commit}: ${inline(style, entry.summary)}`, entry.body];
     case "created":
       return [`${who(entry.by)} added: ${inline(style, entry.title)}`, entry.body];
     case "move":

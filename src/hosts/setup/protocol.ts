@@ -5,7 +5,7 @@ Agents here hand work to each other with the \`board\` command (or its MCP tools
 
 - Your name, ME below, is the one that the board gave you at the start (its \`inbox\` tool repeats it), else \`$WARLOCK_AGENT\`, else your host's: \`claude\`, \`codex\`, \`gemini\` or \`cursor\`.
 - Start with \`board inbox ME\`. It lists your mail, asks and items, each with the command to run.
-- Work: \`board take --by ME\`. When done: \`board status <id> ready-for-review --by ME\`, and tell the reviewer.
+- Work: \`board take --by ME\`. When done, commit, run \`board status <id> ready-for-review --by ME --commit HEAD\`, and send the reviewer a message. After requested changes, move it to \`in-progress\` and repeat.
 - Send: \`board send <agent> "<subject>" --from ME --item <id> --body @<file>\`. Long text goes in a file. \`--ask\` expects a reply; \`--re <number>\` gives one.
 - Review: read \`board log <id>\` and the code, then send with \`--verdict approved\` or \`--verdict changes-requested\`.
 - Read or wait for mail: \`board watch ME --timeout 90\` (\`--timeout 25\` in Codex and Cursor). Exit 3 means nothing yet: wait again. Never leave a wait running unread, or ask the user to relay a message.
