@@ -1,7 +1,5 @@
-// npm run bench -- [suite...] [--seed 7] [--sizes 10,1000,10000] [--rounds 21]
-import fs from "node:fs";
+// npm run bench -- [suite...] [--seed 7] [--sizes 10,1000,10000] [--rounds 15]
 import os from "node:os";
-import path from "node:path";
 import { parseArgs } from "node:util";
 import { Bench } from "./support/bench.mjs";
 
@@ -10,10 +8,11 @@ const { values, positionals } = parseArgs({
   options: {
     seed: { type: "string", default: String(Date.now() % 100_000) },
     sizes: { type: "string", default: "10,1000,10000" },
-    rounds: { type: "string", default: "21" },
+    rounds: { type: "string", default: "15" },
   },
 });
-const available = fs.readdirSync(path.join(import.meta.dirname, "suites")).map((file) => path.parse(file).name);
+// The core comes first, and the one suite that needs the registry last.
+const available = ["commands", "hand-off", "library", "runs", "hosts", "web", "growth", "backlog"];
 const unknown = positionals.find((suite) => !available.includes(suite));
 if (unknown) throw new Error(`There is no suite "${unknown}". Choose from: ${available.join(", ")}`);
 
