@@ -19,6 +19,9 @@ const LOOP = [
   "log 1",
 ];
 
+// An install from git brings along the cache of the clone that it was built in, which no longer fits.
+fs.rmSync(`${__dirname}/cache`, { recursive: true, force: true });
+
 const scratch = fs.mkdtempSync(path.join(tmpdir(), "board-cache-"));
 try {
   for (const format of [["--json"], []]) {
