@@ -28,11 +28,14 @@ export function printWarnings(warnings: string[]): void {
 
 export function printEnvelope(envelope: Envelope): boolean {
   // JSON leaves the 8-bit control characters as they are, and some terminals obey them.
-  const escaped = (character: string): string => `\\u00${character.charCodeAt(0).toString(16)}`;
   for (const json of jsonPieces(envelope)) {
-    if (!writeAll(STDOUT, mayBeTerminal(STDOUT) ? json.replace(/[\x7f-\x9f]/g, escaped) : json)) return false;
+    if (!writeAll(STDOUT, mayBeTerminal(STDOUT) ? json.replace(/[\x7f-\x9f]/g, jsonEscape) : json)) return false;
   }
   return true;
+}
+
+export function jsonEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }
 
 /** For arguments that could not be parsed, and still want their refusal as JSON. */

@@ -8,7 +8,7 @@ import type { Call } from "./call";
 import { mainOf } from "./main";
 import { STDOUT, writeAll } from "./output";
 import { parseCall } from "./parse";
-import { mentionsJson, printWarnings, reportFailure } from "./report";
+import { jsonEscape, mentionsJson, printWarnings, reportFailure } from "./report";
 import { styleFor } from "./text/style";
 
 const BACK_OFF_SECONDS = [1, 2, 4];
@@ -72,6 +72,5 @@ async function withRetries(attempt: () => Promise<Outcome>): Promise<Outcome> {
 
 function printLine(envelope: Envelope): boolean {
   // Some readers of lines split at these, and some terminals obey them.
-  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return writeAll(STDOUT, `${JSON.stringify(envelope).replace(/[\x7f-\x9f\u2028\u2029]/g, escaped)}\n`);
+  return writeAll(STDOUT, `${JSON.stringify(envelope).replace(/[\x7f-\x9f\u2028\u2029]/g, jsonEscape)}\n`);
 }

@@ -6,7 +6,7 @@ import { readItem, readItems } from "../store/item-files";
 import type { BoardHistoryEntry, BoardItem } from "../store/item-format";
 import { itemsWithRuns, type RunEvent, readRunEvents } from "../store/run-events";
 import { readBoard, type Snapshot } from "../store/snapshot";
-import { messageKey, openAsks } from "./asks";
+import { type MessageSummary, openAsks } from "./asks";
 import { byTime } from "./clock";
 import { itemId, line, parseInput } from "./fields";
 import { threadOf } from "./threads";
@@ -41,13 +41,15 @@ export function readLog(board: Board, input: LogInput = {}): LogEntry[] {
   const open = new Set(openAsks(messages));
   const toEntry = (message: BoardMessage): LogEntry => messageEntry(message, open.has(message));
   let entries: LogEntry[];
-  if (thread !== undefined) entries = threadOf(messages, [namedMessage(messages, thread)]).map(toEntry);
+  if (thread !== undefined)
+    entries = threadOf(messages, [namedMessage(messages, thread)])
+      .map(toEntry)
+      .sort(byTime);
   else if (item) entries = storyOf(snapshot, item, messagesAbout(messages, item.id).map(toEntry));
   else {
     const events = itemsWithRuns(snapshot).flatMap((id) => runEntries(snapshot, id));
     entries = [...readItems(snapshot).flatMap(historyEntries), ...messages.map(toEntry), ...events].sort(byTime);
   }
-  if (thread !== undefined) entries.sort(byTime);
   return grep === undefined ? entries : entries.filter((entry) => mentions(entry, grep.toLowerCase()));
 }
 
@@ -61,7 +63,7 @@ export function messageEntry(message: BoardMessage, isOpen: boolean): LogEntry {
 }
 
 /** The messages that name an item, and the replies around them that name none. */
-export function messagesAbout<T extends Omit<BoardMessage, "body" | "file">>(messages: T[], id: number): T[] {
+export function messagesAbout<T extends MessageSummary>(messages: T[], id: number): T[] {
   return threadOf(
     messages,
     messages.filter(({ item }) => item === id),
@@ -71,9 +73,7 @@ export function messagesAbout<T extends Omit<BoardMessage, "body" | "file">>(mes
 
 function namedMessage(messages: BoardMessage[], thread: string): BoardMessage {
   const [, agent = "", number] = thread.match(/^([^/]+)\/(\d+)$/) ?? [];
-  const message = messages.find(
-    (candidate) => messageKey(candidate.to, candidate.number) === messageKey(agent, Number(number)),
-  );
+  const message = messages.find((candidate) => candidate.to === agent && candidate.number === Number(number));
   if (message) return message;
   throw badArgument(`There is no message ${quoted(thread)}. Name one by its inbox and number, such as reviewer/3.`);
 }
