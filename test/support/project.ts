@@ -4,6 +4,7 @@ import os from "node:os";
 import path from "node:path";
 import { onTestFinished } from "vitest";
 import { initBoard } from "../../src";
+import { awaitWorkersIn, endProcessesIn } from "./processes";
 
 export const ROOT = path.resolve(import.meta.dirname, "../..");
 export const BIN = path.join(ROOT, "bin/board.js");
@@ -55,6 +56,7 @@ export class Project {
 
   /** Every file and folder with its content, to show that nothing changed. */
   tree() {
+    awaitWorkersIn(this.path);
     const names = fs.readdirSync(this.path, { recursive: true, encoding: "utf8" }).sort();
     const contentOf = (name) =>
       fs.lstatSync(this.file(name)).isFile() ? fs.readFileSync(this.file(name), "latin1") : null;
@@ -108,10 +110,13 @@ export class Project {
   }
 }
 
-/** An empty folder that is removed with the test. */
+/** An empty folder that is removed with the test, as is whatever still runs in it. */
 export function emptyProject(name = "project") {
   const parent = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "board-test-")));
-  onTestFinished(() => fs.rmSync(parent, { recursive: true, force: true, maxRetries: 3 }));
+  onTestFinished(() => {
+    endProcessesIn(parent);
+    fs.rmSync(parent, { recursive: true, force: true, maxRetries: 3 });
+  });
   return new Project(parent).in(name);
 }
 
