@@ -5,6 +5,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import * as library from "../../src";
 import { openBoard } from "../../src/store/board";
 import { commit } from "../../src/store/commit";
+import { slotExists } from "../../src/store/journal";
 import { sleep } from "../../src/store/sleep";
 import { intercepting, isCommit, systemError } from "../support/faults";
 import { BOARD, type Project, projectWithBoard, ROOT } from "../support/project";
@@ -21,6 +22,8 @@ describe("a slow writer", () => {
       attempts++;
       // Far longer than a quick writer's whole commit, and than the shortest turn.
       sleep(250);
+      // The first attempt loses, even on a machine that has held up both rivals.
+      while (attempts === 1 && !slotExists(change.board, change.slot + 1)) sleep(5);
       change.write("cursors/slow", "1\n");
     });
     expect(rivals.map(({ exitCode }) => exitCode)).toEqual([null, null]);
