@@ -1,6 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { defineConfig, type Options } from "tsup";
+import { type $ZodType, compileFn } from "zod/v4/core";
+import * as validators from "./src/store/validators";
 
 type Plugin = NonNullable<Options["esbuildPlugins"]>[number];
 
@@ -43,6 +45,41 @@ const sharedChokidar: Plugin = {
   },
 };
 
+/** A command then builds no schema to read a sound file. */
+const precompiledValidators: Plugin = {
+  name: "precompiled-validators",
+  setup(build) {
+    build.onLoad({ filter: /src[\\/]store[\\/]validators\.ts$/ }, () => ({
+      contents: Object.entries(validators)
+        .map(([name, { schema }]) => `export const ${name} = ${validatorSource(schema)};`)
+        .join("\n"),
+    }));
+  },
+};
+
+/** zod hands its generated code and that code's constants only to `Function`, so they are taken from there. */
+function validatorSource(schema: $ZodType): string {
+  const real = Function;
+  let source = "";
+  const setSource = (values: Set<string>): string => `new Set(${JSON.stringify([...values.keys()])})`;
+  globalThis.Function = new Proxy(real, {
+    construct:
+      (_real, parts) =>
+      (_invalid: symbol, ...sets: Set<string>[]) => {
+        const factory = `(${parts.slice(0, -1)}) => {${parts.at(-1)}}`;
+        source = `((check) => (value) => check(value) === true)((${factory})(Symbol(), ${sets.map(setSource)}))`;
+        return () => {};
+      },
+  });
+  try {
+    compileFn(schema, { assertOnly: true });
+  } finally {
+    globalThis.Function = real;
+  }
+  if (!source) throw new Error("This version of zod generates its validators in another way");
+  return `/* @__PURE__ */ (() => ${source})()`;
+}
+
 const bundledPackages = new Set<string>();
 
 /** The package installs no dependencies, so it carries the licence of each one that it bundles. */
@@ -75,7 +112,7 @@ const forNode: Options = {
   noExternal: [/^(?!node:)/],
   removeNodeProtocol: false,
   silent: true,
-  esbuildPlugins: [lazyChildProcess, plainBuiltins, licences],
+  esbuildPlugins: [lazyChildProcess, plainBuiltins, precompiledValidators, licences],
   esbuildOptions(options) {
     // The launcher runs a bundle as a vm.Script, where `import()` does not exist.
     options.supported = { "dynamic-import": false };
@@ -94,7 +131,7 @@ export default defineConfig([
       chokidar: "node_modules/chokidar/index.js",
       ...Object.fromEntries(actions),
     },
-    esbuildPlugins: [sharedChokidar, lazyChildProcess, plainBuiltins, licences],
+    esbuildPlugins: [sharedChokidar, lazyChildProcess, plainBuiltins, precompiledValidators, licences],
     minify: !process.env.BOARD_READABLE_BUILD,
   },
   { ...forNode, entry: { index: "src/index.ts" }, dts: true },

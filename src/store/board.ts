@@ -1,11 +1,12 @@
 import path from "node:path";
-import * as z from "zod/mini";
 import { ErrorCode, errnoOf, WarlockError } from "../errors";
 import { bestEffort, disk, LARGEST_FILE } from "./disk";
 import { damaged, inaccessible } from "./failures";
 import { parseJsonFile } from "./json-file";
 import { BOARD_DIRECTORY, type Location, locateBoard, MARKER, type Whereabouts } from "./locate";
+import { type Marker, markerSchema } from "./marker-format";
 import { decodeText } from "./text";
+import { isMarker } from "./validators";
 
 export const SCHEMA_VERSION = 1;
 
@@ -17,9 +18,6 @@ export interface Board extends Omit<Location, "found"> {
   shownDirectory: string;
   warnings: Set<string>;
 }
-
-const markerSchema = z.object({ schemaVersion: z.number(), tracked: z.optional(z.boolean()) });
-export type Marker = z.infer<typeof markerSchema>;
 
 export function openBoard(whereabouts: Whereabouts = {}): Board {
   const location = locateBoard(whereabouts);
@@ -39,7 +37,7 @@ export function readMarker(board: Board): Marker {
   const file = shownPath(board, MARKER);
   const text = readText(board, MARKER);
   if (text === undefined) throw noBoard(board.project);
-  const marker = parseJsonFile(file, text, markerSchema);
+  const marker = parseJsonFile(file, text, markerSchema, isMarker);
   if (marker.schemaVersion === SCHEMA_VERSION) return marker;
   throw new WarlockError(
     ErrorCode.damaged,

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { errnoOf } from "../errors";
-import { type Board, boardAt, type Marker, readMarker, SCHEMA_VERSION } from "./board";
+import { type Board, boardAt, readMarker, SCHEMA_VERSION } from "./board";
 import { foldersUpFrom } from "./checkout";
 import { disk, ignoring, makeFolders } from "./disk";
 import { inaccessible } from "./failures";
@@ -9,6 +9,7 @@ import { CURSORS } from "./inbox-files";
 import { ITEMS } from "./item-files";
 import { JOURNAL, STAGING } from "./journal";
 import { holdsBoard, locateBoard, MARKER, type Whereabouts } from "./locate";
+import type { Marker } from "./marker-format";
 import { unracedFiles } from "./replace";
 import { formatJson } from "./text";
 

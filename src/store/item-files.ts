@@ -1,4 +1,3 @@
-import * as z from "zod/mini";
 import { ErrorCode, WarlockError } from "../errors";
 import type { Change } from "./change";
 import { damaged } from "./failures";
@@ -7,16 +6,9 @@ import { parseJsonFile } from "./json-file";
 import { listNumbered, type NumberedFile, type Series, takeNumber } from "./numbering";
 import type { Snapshot } from "./snapshot";
 import { formatJson } from "./text";
+import { isItem } from "./validators";
 
 export const ITEMS: Series = { folder: "items", extension: ".json", fallbackSlug: "item" };
-
-/** Compiling the schema takes as long as this many plain validations, and makes each later one five times quicker. */
-const WORTH_COMPILING = 150;
-let compiledSchema: z.ZodMiniType | undefined;
-
-export function expectManyItems(): void {
-  compiledSchema ??= z.compile(itemSchema);
-}
 
 /** Every readable item by id. A damaged one becomes a warning. */
 export function readItems(snapshot: Snapshot): BoardItem[] {
@@ -26,9 +18,7 @@ export function readItems(snapshot: Snapshot): BoardItem[] {
 /** The same, reading each file only when it is asked for. */
 export function* eachItem(snapshot: Snapshot): Generator<BoardItem> {
   let previous: NumberedFile | undefined;
-  const entries = listNumbered(snapshot, ITEMS);
-  if (entries.length > WORTH_COMPILING) expectManyItems();
-  for (const entry of entries) {
+  for (const entry of listNumbered(snapshot, ITEMS)) {
     if (previous?.number === entry.number) snapshot.warn(sharedNumber(snapshot, previous, entry).message);
     previous = entry;
     const item = snapshot.tolerating(() => readItemFile(snapshot, entry));
@@ -51,7 +41,7 @@ export function readItem(snapshot: Snapshot, id: number): BoardItem {
 export function readItemFile(snapshot: Snapshot, { number, file }: NumberedFile): BoardItem | undefined {
   const text = snapshot.read(file);
   if (text === undefined) return undefined;
-  const item = completeItem(parseJsonFile(snapshot.shown(file), text, compiledSchema ?? itemSchema));
+  const item = completeItem(parseJsonFile(snapshot.shown(file), text, itemSchema, isItem));
   if (item.id !== number) throw damaged(snapshot.shown(file), `holds the id ${item.id}, but its name says ${number}`);
   return item;
 }

@@ -54,45 +54,46 @@ export interface BoardItem {
   run?: BoardItemRun | undefined;
 }
 
-const text = z.string();
-const textOrNull = z.nullish(text);
-const optionalText = z.optional(text);
-const optionalFlag = z.optional(z.boolean());
-const state = z.enum(BOARD_STATES);
-
-export const itemSchema: z.ZodMiniType = z.object({
-  id: z.number(),
-  title: text,
-  state,
-  assignee: textOrNull,
-  reviewer: textOrNull,
-  createdAt: text,
-  updatedAt: text,
-  history: z.array(
-    z.object({
-      from: z.nullable(state),
-      to: state,
-      by: textOrNull,
-      at: text,
-      note: textOrNull,
-      commit: optionalText,
-      forced: optionalFlag,
-      edited: z.optional(z.array(text)),
-    }),
-  ),
-  body: optionalText,
-  after: z.optional(z.array(z.number())),
-  run: z.optional(
-    z.object({
-      flow: text,
-      step: text,
-      status: z.enum(["agent", "running_gate", "waiting", "blocked"]),
-      superseded: optionalFlag,
-      question: z.optional(z.number()),
-      byProgram: optionalFlag,
-    }),
-  ),
-});
+export function itemSchema(): z.ZodMiniType {
+  const text = z.string();
+  const textOrNull = z.nullish(text);
+  const optionalText = z.optional(text);
+  const optionalFlag = z.optional(z.boolean());
+  const state = z.enum(BOARD_STATES);
+  return z.object({
+    id: z.number(),
+    title: text,
+    state,
+    assignee: textOrNull,
+    reviewer: textOrNull,
+    createdAt: text,
+    updatedAt: text,
+    history: z.array(
+      z.object({
+        from: z.nullable(state),
+        to: state,
+        by: textOrNull,
+        at: text,
+        note: textOrNull,
+        commit: optionalText,
+        forced: optionalFlag,
+        edited: z.optional(z.array(text)),
+      }),
+    ),
+    body: optionalText,
+    after: z.optional(z.array(z.number())),
+    run: z.optional(
+      z.object({
+        flow: text,
+        step: text,
+        status: z.enum(["agent", "running_gate", "waiting", "blocked"]),
+        superseded: optionalFlag,
+        question: z.optional(z.number()),
+        byProgram: optionalFlag,
+      }),
+    ),
+  });
+}
 
 /** A valid item, with null for each such key that a hand-written file leaves out. */
 export function completeItem(valid: unknown): BoardItem {

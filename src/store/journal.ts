@@ -67,7 +67,7 @@ export function readManifest(board: Board, slot: number): Manifest | undefined {
   const isFinished = (): boolean => !disk.stat(`${board.directory}/${file}`)?.size;
   if (slot === 0 || isFinished()) return undefined;
   try {
-    return parseJsonFile(shownPath(board, file), readText(board, file) ?? "", manifestSchema());
+    return parseJsonFile(shownPath(board, file), readText(board, file) ?? "", manifestSchema);
   } catch (error) {
     // Another process may have emptied it during the read.
     if (isFinished()) return undefined;

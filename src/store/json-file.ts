@@ -1,12 +1,18 @@
-import * as z from "zod/mini";
+import type * as z from "zod/mini";
 import { messageOf } from "../errors";
 import { damaged } from "./failures";
 
 /**
  * Parses and validates a board file; `file` is its name as the user sees it. The value comes back as it
  * was written, so keys added by hand survive, and a schema's defaults or transforms have no effect.
+ * The schema is not built for a value that `isValid` accepts.
  */
-export function parseJsonFile<T>(file: string, text: string, schema: z.ZodMiniType<T>): T {
+export function parseJsonFile<T>(
+  file: string,
+  text: string,
+  schema: () => z.ZodMiniType<T>,
+  isValid?: (value: unknown) => boolean,
+): T {
   let value: unknown;
   try {
     value = JSON.parse(text);
@@ -16,8 +22,9 @@ export function parseJsonFile<T>(file: string, text: string, schema: z.ZodMiniTy
       hasConflictMarkers(text) ? "holds git conflict markers" : `is not valid JSON (${messageOf(error)})`,
     );
   }
-  if (z.validate(schema, value)) return value as T;
-  const place = schema.safeParse(value).error?.issues[0]?.path.join(".");
+  const fault = isValid?.(value) ? undefined : schema().safeParse(value).error?.issues[0];
+  if (!fault) return value as T;
+  const place = fault.path.join(".");
   throw damaged(file, place ? `has a missing or invalid "${place}"` : "does not hold a JSON object");
 }
 

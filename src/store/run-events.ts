@@ -39,7 +39,7 @@ export function readRunEvents(snapshot: Snapshot, item: number): RunEvent[] {
 }
 
 export function readRunEventFile(snapshot: Snapshot, { file }: NumberedFile): RunEvent {
-  return parseJsonFile(snapshot.shown(file), snapshot.read(file) ?? "", eventSchema);
+  return parseJsonFile(snapshot.shown(file), snapshot.read(file) ?? "", () => eventSchema);
 }
 
 /** The ids of the items that have, or once had, a run. */

@@ -22,8 +22,12 @@ export function isLive({ status }: Pick<Run, "status">): boolean {
 export function findRun(snapshot: Snapshot, item: number): Run | undefined {
   const text = snapshot.read(runFile(item));
   if (text === undefined) return undefined;
+  return parseJsonFile(snapshot.shown(runFile(item)), text, sharedRunSchema);
+}
+
+function sharedRunSchema(): z.ZodMiniType<Run> {
   schema ??= runSchema();
-  return parseJsonFile(snapshot.shown(runFile(item)), text, schema);
+  return schema;
 }
 
 export function readItemOf(snapshot: Snapshot, { item: number, itemFile: file }: Run): BoardItem {

@@ -6,7 +6,7 @@ import { messageOf } from "../errors";
 import { type Board, readMarker } from "../store/board";
 import { FolderWatch } from "../store/folder-watch";
 import { inboxOf, inboxOwners, readCursor, readMessageFile } from "../store/inbox-files";
-import { expectManyItems, ITEMS, readItemFile } from "../store/item-files";
+import { ITEMS, readItemFile } from "../store/item-files";
 import type { BoardItem } from "../store/item-format";
 import { JOURNAL } from "../store/journal";
 import type { NumberedFile } from "../store/numbering";
@@ -43,7 +43,6 @@ export class LiveBoard {
   constructor(board: Board, onChange: () => void) {
     this.board = { ...board, warnings: new Set() };
     this.onChange = onChange;
-    expectManyItems();
     this.items = new SeriesMirror(this.board, ITEMS, readItemFile, this.refreshSoon);
     this.watches = [
       new FolderWatch(this.board, ".", this.refreshSoon),
