@@ -8,8 +8,8 @@ export const STDERR = 2;
  * Writes all of `text` before returning, however slowly it is read, and says whether it could.
  * `process.stdout` promises neither, and takes longer to set up than most commands take to run.
  */
-export function writeAll(descriptor: number, text: string): boolean {
-  const bytes = Buffer.from(text);
+export function writeAll(descriptor: number, text: string | Buffer): boolean {
+  const bytes = typeof text === "string" ? Buffer.from(text) : text;
   try {
     for (let written = 0; written < bytes.length; )
       written += whenReady(() => fs.writeSync(descriptor, bytes, written));

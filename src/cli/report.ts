@@ -1,5 +1,5 @@
 import { type Envelope, exitCodeOf, failureEnvelope } from "../core/envelope";
-import { jsonPieces } from "./json-pieces";
+import { gathered, jsonPieces } from "./json-pieces";
 import { mayBeTerminal, STDERR, STDOUT, writeAll } from "./output";
 import { styleFor } from "./text/style";
 
@@ -27,9 +27,10 @@ export function printWarnings(warnings: string[]): void {
 }
 
 export function printEnvelope(envelope: Envelope): boolean {
-  // JSON leaves the 8-bit control characters as they are, and some terminals obey them.
-  for (const json of jsonPieces(envelope)) {
-    if (!writeAll(STDOUT, mayBeTerminal(STDOUT) ? json.replace(/[\x7f-\x9f]/g, jsonEscape) : json)) return false;
+  const isForTerminal = mayBeTerminal(STDOUT);
+  for (const json of gathered(jsonPieces(envelope))) {
+    // JSON leaves the 8-bit control characters as they are, and some terminals obey them.
+    if (!writeAll(STDOUT, isForTerminal ? String(json).replace(/[\x7f-\x9f]/g, jsonEscape) : json)) return false;
   }
   return true;
 }

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { type Board, SCHEMA_VERSION } from "../store/board";
 import { inboxOf, inboxOwners, readCursor } from "../store/inbox-files";
-import { readItems } from "../store/item-files";
+import { eachItem } from "../store/item-files";
 import type { BoardItem, BoardState } from "../store/item-format";
 import { listNumbered } from "../store/numbering";
 import { readBoard, type Snapshot } from "../store/snapshot";
@@ -15,9 +15,9 @@ export interface BoardInbox {
   unread: number;
 }
 
-export interface BoardStatus<Item = BoardItem> {
+export interface BoardStatus<Items = BoardItem[]> {
   schemaVersion: number;
-  items: Item[];
+  items: Items;
   inboxes: BoardInbox[];
 }
 
@@ -39,13 +39,20 @@ export function statusFilterSchema(): z.ZodMiniObject<{
 
 /** Every item and every inbox's counts. Opens no message. */
 export function readStatus(board: Board, filter: StatusFilter = {}): BoardStatus {
+  return readStatusInto<BoardItem[]>([], board, filter);
+}
+
+/** The same, handing each item over as it is read, so that a caller need not keep them all. */
+export function readStatusInto<Items extends { push(item: BoardItem): unknown }>(
+  items: Items,
+  board: Board,
+  filter: StatusFilter,
+): BoardStatus<Items> {
   const checked = parseInput(statusFilterSchema(), filter);
   const snapshot = readBoard(board);
-  return {
-    schemaVersion: SCHEMA_VERSION,
-    items: readItems(snapshot).filter((item) => matchesFilter(item, checked)),
-    inboxes: readInboxes(snapshot).filter(({ agent }) => agent === (checked.agent ?? agent)),
-  };
+  for (const item of eachItem(snapshot)) if (matchesFilter(item, checked)) items.push(item);
+  const inboxes = readInboxes(snapshot).filter(({ agent }) => agent === (checked.agent ?? agent));
+  return { schemaVersion: SCHEMA_VERSION, items, inboxes };
 }
 
 export function readInboxes(snapshot: Snapshot): BoardInbox[] {

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { version } from "../../package.json";
-import { commentOnBoardItem } from "../../src";
+import { commentOnBoardItem, readBoardStatus } from "../../src";
 import { ACTIONS, SWITCHES } from "../../src/cli/catalog";
 import { itemThrough, send } from "../support/items";
-import { emptyProject, projectWithBoard } from "../support/project";
+import { BOARD, emptyProject, projectWithBoard } from "../support/project";
 import { onTerminal } from "../support/terminal";
 
 const ESCAPE = "\x1b";
@@ -24,6 +24,15 @@ test("JSON is one indented object with a final newline, and stderr stays empty e
     "body",
     "verdict",
   ]);
+});
+
+test.each([0, 1, 40])("the list of %i items is the same text as if it were printed at once", (count) => {
+  const project = projectWithBoard();
+  for (let added = 0; added < count; added++) itemThrough(project, [], { body: "é😀\n".repeat(added * 200) });
+  project.write(`${BOARD}/items/0099-damaged.json`, "{");
+  const status = { ok: true, ...readBoardStatus(project.path) };
+  expect(status).toMatchObject({ items: { length: count }, warnings: { length: 1 } });
+  expect(project.run(["status", "--json"]).stdout).toBe(`${JSON.stringify(status, null, 2)}\n`);
 });
 
 test("a closed pipe is passed over in silence", async () => {

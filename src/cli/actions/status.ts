@@ -2,11 +2,12 @@ import { LIMITS } from "../../core/limits";
 import { readOverview } from "../../core/overview";
 import { showItem, waitForState } from "../../core/show";
 import { nextBoardStates } from "../../core/states";
-import { briefOf, readStatus } from "../../core/status";
+import { briefOf, readStatusInto } from "../../core/status";
 import type { BoardState } from "../../store/item-format";
 import type { Outcome } from "../action";
 import type { Call } from "../call";
 import { ACTIONS } from "../catalog";
+import { JsonList } from "../json-list";
 import { LONG_TEXT } from "../long-text";
 import { mainOf } from "../main";
 import { changedItem, itemDetails } from "../text/item";
@@ -62,11 +63,10 @@ function list(call: Call): Outcome {
       filter.states || filter.agent ? "No item matches." : 'No items yet. Add one with: board add "<title>"';
     return { result: overview, text: (style) => overviewText(style, overview, whenEmpty) };
   }
-  const status = readStatus(call.board, filter);
+  const status = readStatusInto(new JsonList(call.has("brief") ? briefOf : undefined), call.board, filter);
   // Only on request, since it opens the messages.
   const stale = staleAfterMs === undefined ? [] : readOverview(call.board, { ...filter, staleAfterMs }).stale;
-  const items = call.has("brief") ? status.items.map(briefOf) : status.items;
-  return { result: { ...status, items, ...(stale.length > 0 && { stale }) }, text: () => "" };
+  return { result: { ...status, ...(stale.length > 0 && { stale }) }, text: () => "" };
 }
 
 async function show(call: Call, id: number): Promise<Outcome> {
