@@ -1,7 +1,9 @@
 // npm run bench -- [suite...] [--seed 7] [--sizes 10,1000,10000] [--rounds 15]
+import { fork } from "node:child_process";
+import { once } from "node:events";
 import os from "node:os";
+import path from "node:path";
 import { parseArgs } from "node:util";
-import { Bench } from "./support/bench.mjs";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -16,24 +18,17 @@ const available = ["commands", "hand-off", "library", "runs", "hosts", "web", "g
 const unknown = positionals.find((suite) => !available.includes(suite));
 if (unknown) throw new Error(`There is no suite "${unknown}". Choose from: ${available.join(", ")}`);
 
-const bench = new Bench({
-  seed: values.seed,
-  sizes: values.sizes.split(",").map(Number),
-  rounds: Number(values.rounds),
-});
+const settings = { seed: values.seed, sizes: values.sizes.split(",").map(Number), rounds: Number(values.rounds) };
 console.log(
-  `Node ${process.version}, ${os.cpus().length} × ${os.cpus()[0]?.model}, seed ${bench.seed}, medians of ${bench.rounds}`,
+  `Node ${process.version}, ${os.cpus().length} × ${os.cpus()[0]?.model}, seed ${settings.seed}, medians of ${settings.rounds}`,
 );
-console.log("Columns: items and messages, time, ratio to bare Node, peak memory, output, target\n");
-try {
-  const measure = () => bench.run(process.execPath, [bench.emptyScript]);
-  await bench.inTurns({ name: "bare Node", peakMb: bench.peakMb([bench.emptyScript]) }, measure);
-  for (const suite of positionals.length > 0 ? positionals : available) {
-    console.log(`\n${suite}`);
-    await (await import(`./suites/${suite}.mjs`)).default(bench);
-  }
-  const judged = bench.rows.filter((row) => row.target);
-  console.log(`\n${judged.filter((row) => !row.missed).length} of ${judged.length} targets met`);
-} finally {
-  bench.close();
+console.log("Columns: items and messages, time, bare Node's time, their ratio, peak memory, output, target");
+const judged = [];
+for (const suite of positionals.length > 0 ? positionals : available) {
+  console.log(`\n${suite}`);
+  const script = path.join(import.meta.dirname, "support/suite.mjs");
+  const child = fork(script, [suite, JSON.stringify(settings)], { execArgv: ["--expose-gc"] });
+  child.on("message", (rows) => judged.push(...rows.filter((row) => row.target)));
+  if ((await once(child, "close"))[0] !== 0) process.exit(1);
 }
+console.log(`\n${judged.filter((row) => !row.missed).length} of ${judged.length} targets met`);

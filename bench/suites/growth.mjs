@@ -6,13 +6,13 @@ const MOST_GROWTH = 15;
 
 /** Whether time and memory keep in step with the input: bodies of 1 and 10 MB, and boards of 1,000 and 10,000. */
 export default async function growth(bench) {
-  const bare = bench.rows.find(({ name }) => name === "bare Node");
+  const bareMb = bench.peakMb([bench.emptyScript]);
   const compare = async (name, sizes, prepare) => {
     const rows = [];
     for (const size of sizes) rows.push(await bench.command({ name, size }, prepare(size)));
     const [small, large] = rows;
     const time = (large.ratio - 1) / (small.ratio - 1);
-    const memory = (large.peakMb - bare.peakMb) / (small.peakMb - bare.peakMb);
+    const memory = (large.peakMb - bareMb) / (small.peakMb - bareMb);
     bench.report({
       name: "  growth, above bare Node",
       figure: `time ${time.toFixed(1)}×, memory ${memory.toFixed(1)}×`,

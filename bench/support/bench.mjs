@@ -70,15 +70,19 @@ export class Bench {
   async inTurns(row, measure, rounds = this.rounds) {
     const [bare, results] = [[], []];
     for (let round = 0; round < rounds + WARM_UP_ROUNDS; round++) {
+      this.#shrink();
       bare.push(this.run(process.execPath, [this.emptyScript]).ms);
-      results.push(await measure(round));
+      const { ms, bytes } = await measure(round);
+      results.push({ ms, bytes });
     }
     const ms = median(results.slice(WARM_UP_ROUNDS).map((result) => result.ms));
-    const ratio = ms / median(bare.slice(WARM_UP_ROUNDS));
+    const bareMs = median(bare.slice(WARM_UP_ROUNDS));
+    const ratio = ms / bareMs;
     const missed = row.target !== undefined && ratio > row.target;
     return this.report({
       ...row,
       ms,
+      bareMs,
       ratio,
       bytes: results.at(-1).bytes,
       target: row.target && `${row.target}×`,
@@ -107,11 +111,12 @@ export class Bench {
 
   /** Prints one row. `figure` is for what is no time, such as a rate; `target` is text here. */
   report(row) {
-    const { name, size, ms, ratio, peakMb, bytes, figure, target, missed } = row;
+    const { name, size, ms, bareMs, ratio, peakMb, bytes, figure, target, missed } = row;
     const cell = (value, width, unit = "") => (value === undefined ? "" : value + unit).padStart(width);
     const cells = [
       cell(size, 7),
       cell(ms?.toFixed(1), 11, " ms"),
+      cell(bareMs?.toFixed(1), 9, " ms"),
       cell(ratio?.toFixed(2), 8, "×"),
       cell(peakMb?.toFixed(0), 8, " MB"),
       cell(bytes, 12, " B"),
@@ -120,6 +125,14 @@ export class Bench {
     console.log(`${name.padEnd(36)}${cells.join("")}  ${[figure, verdict].filter(Boolean).join(", ")}`.trimEnd());
     this.rows.push(row);
     return row;
+  }
+
+  /** A start takes longer the larger the process that makes it, which would flatter the ratios after a large output. */
+  #shrink() {
+    if (process.memoryUsage().arrayBuffers < 2 ** 20) return;
+    // The second collection waits until the first has freed its buffers.
+    gc();
+    gc();
   }
 
   close() {
