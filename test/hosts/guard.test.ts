@@ -60,6 +60,22 @@ test("another agent is bound only in the run's worktree, or when it edits a file
   expect(session(project, "implementer")("shell", "git push")).toBeDefined();
 });
 
+test("a run's branch may not reach the base by another verb, but may follow the base", () => {
+  const project = projectWithFlows();
+  const worktree = startRun(project, "reviewed");
+  const [inside, outside] = [session(worktree, "implementer"), session(project, "implementer")];
+  for (const command of ["pull . board/1", "fetch . board/1:main", "rebase board/1", "cherry-pick main..board/1"])
+    expect(reasonOf(outside("shell", `git ${command}`))).toMatch(/gates of item 1/);
+  const harmless = [
+    "pull . main",
+    "merge --message Sync main",
+    "rebase main board/1",
+    "rebase -i @~2",
+    "cherry-pick a1",
+  ];
+  expect(inside("shell", harmless.map((command) => `git ${command}`).join("; "))).toBeUndefined();
+});
+
 test("pushing and merging open with the verdict, for that run alone, and close when the code moves", () => {
   const project = projectWithFlows();
   const worktree = startRun(project, "reviewed");

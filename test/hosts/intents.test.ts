@@ -22,9 +22,31 @@ test.each([
   ['url="$(gh pr create --title "A b")"; echo "$(date) -> done"', ["gh pr create"]],
   ["cp /x/a /x/b .; cp -t /tmp c; touch -d yesterday d", ["edit /w/a", "edit /w/b", "edit /tmp/c", "edit /w/d"]],
   ["sed -Ei s/a/b/ a b; sed -i '' s/a/b/ $PWD/c; rm -r d/*", ["edit /w/a", "edit /w/b", "edit /w/c", "remove /w/d"]],
+  ["env -C /tmp touch a > b; npx -p warlock-board board hook", ["edit /w/b", "edit /tmp/a", "board hook"]],
+  ["git pull --no-ff . topic; git fetch ../a topic:main", ["git pull", "git fetch"]],
+  ["git subtree -P a push origin b; hub pull-request", ["git subtree", "hub pull-request"]],
+  ["glab mr accept 1; gh repo create a --source . --push", ["glab mr accept", "gh repo create"]],
+  ["gh api -X PUT repos/a/b/pulls/1/merge; gh api repos/a/b/pulls -f head=c", ["gh api", "gh api"]],
   ["npm exec board run retry; board watch human", ["board run retry", "Reading the mail of human"]],
 ])("%j is seen to do %j", (command, expected) => {
   expect(summary(command)).toEqual(expected);
+});
+
+test.each([
+  "sudo -u x git push",
+  "sudo -Eu x -- /usr/bin/env -u A B=1 git push",
+  "sudo -uroot --group wheel git push",
+  "timeout -s KILL -k 5 1.5m nice -n 5 stdbuf -o L git push",
+  "echo origin | xargs -I {} git push {}",
+  "bash -o pipefail -c 'git push'",
+  "bash --rcfile f -euo pipefail +O extglob -c -- 'git push'",
+  "sh -co errexit 'git push'",
+  "su x -c 'git push'",
+  "pwsh -NoProfile -Command 'git push'",
+  "cd a && bash -e <<'EOF'\ngit push\nEOF",
+  "git --namespace a push",
+])("%j is seen to push", (command) => {
+  expect(summary(command)).toEqual(["git push"]);
 });
 
 test.each([
@@ -36,6 +58,11 @@ test.each([
   "cat .warlock/board/board.json < f >&2; sed -n p f; echo a > $TMPDIR/f",
   "if [[ $a > b ]]; then echo $((3 > 2)); fi; (( a > 1 ))",
   "git push --dry-run; gh pr create --help; pnpm install left-pad; claude --version",
+  "git pull; git pull --rebase origin topic; git fetch origin main:main; git fetch . topic; git push -n",
+  "gh api repos/a/b/pulls; gh api -X GET repos/a/b/pulls -f state=all; gh api repos/a/b/pulls/1/comments -f body=c",
+  "sudo -u git echo push; timeout 5 echo git push; command -v claude; xargs -I {} cp a {}",
+  "bash -o pipefail -c 'echo git push'; bash notes.sh 'git push'; grep -c 'git push' f",
+  "cat > $TMPDIR/a.sh <<EOF\ngit push\nEOF",
 ])("%j is seen to do none of it", (command) => {
   expect(summary(command)).toEqual([]);
 });

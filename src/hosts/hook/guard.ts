@@ -54,6 +54,7 @@ function judge(hook: Hook, intent: Intent, runs: RunView[]): Denial | undefined 
   const named = runs.filter(({ branch }) =>
     intent.refs.some((ref) => ref.split(":").some((end) => isRef(branch, end))),
   );
+  if (intent.kind === "replay" && named.length === 0) return undefined;
   const subjects = named.length > 0 ? named : here;
   const mayShip = (subject: RunView): boolean => hasReachedShip(hook, subject);
   const early = subjects.length > 0 ? subjects.find((subject) => !mayShip(subject)) : !runs.some(mayShip) && run;

@@ -24,7 +24,7 @@ const TOKEN = new RegExp(
 
 /**
  * Splits a command line as a POSIX shell would, as far as can be done without running it. Quoted text and
- * here-documents are data: the `>` of an address in a commit message is no redirect.
+ * here-documents, but for a shell's, are data: the `>` of an address in a commit message is no redirect.
  */
 export function simpleCommands(line: string): SimpleCommand[] {
   let current = commandAt(0);
@@ -59,7 +59,8 @@ function withoutHereDocuments(line: string): string {
       return false;
     }
     const opened = text.match(/(?<!<)<<-?[ \t]*['"\\]?([\w.-]+)/)?.[1];
-    if (opened && (lastPlaces.get(opened) ?? 0) > index) delimiter = opened;
+    const feedsShell = /(^|[;&|(]) ?(ba|da|z)?sh( -\w*)* ?<</.test(text.trim());
+    if (opened && !feedsShell && (lastPlaces.get(opened) ?? 0) > index) delimiter = opened;
     return true;
   };
   return lines.filter(isCode).join("\n");
