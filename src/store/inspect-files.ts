@@ -1,3 +1,4 @@
+import { readMarker } from "./board";
 import { commit } from "./commit";
 import { damaged } from "./failures";
 import { CONFLICT_SUFFIX } from "./finish";
@@ -81,6 +82,8 @@ function inspectCursor(snapshot: Snapshot, agent: string): Finding[] {
     // Listed again after the cursor was read: mail may have come, and been read, since the first listing.
     snapshot.list(inbox.folder, true);
     if (cursor <= highestTaken(snapshot, inbox)) return [];
+    // On an older branch this is right: the cursor keeps the numbers of the newer one from being taken again.
+    if (readMarker(snapshot.board).tracked) return [];
     const repair = (): void =>
       commit(snapshot.board, (change) => {
         const current = readCursor(change, agent);

@@ -140,6 +140,21 @@ test("a second board in a worktree is reported, but a worktree's copy of a track
   expect(examine(project.in("../copy")).problems).toEqual([problem(`../stray/${BOARD}`, "second board")]);
 });
 
+test("on an older branch of a tracked board, --fix leaves the way back open, and no number is taken twice", () => {
+  const project = usedProject(repositoryWithBoard());
+  library.trackBoard(project.path);
+  project.commitAll();
+  project.git("branch", "older");
+  library.writeBoardCursor("human", send(project, "Newer").number, project.path);
+  project.commitAll();
+  project.git("checkout", "older");
+  const report = examine(project, true);
+  project.git("checkout", "main");
+  expect([report, library.readBoardCursor("human", project.path)]).toEqual([HEALTHY, 2]);
+  project.git("checkout", "older");
+  expect(send(project).number).toBe(3);
+});
+
 test("a board in another repository below the project is no second board", () => {
   const project = projectWithBoard();
   const nested = project.in("vendor/library");
