@@ -1,5 +1,6 @@
 import { expect } from "vitest";
 import { itemThrough } from "../support/items";
+import { awaitWorkersIn } from "../support/processes";
 import { type Project, repositoryWithBoard } from "../support/project";
 
 export const FLOWS = {
@@ -34,8 +35,10 @@ export function implement(worktree: Project, text = "work") {
   return { summary: text, filesChanged: ["work.test.js"], testsAdded: ["work.test.js"] };
 }
 
+/** Returns once the gates that follow have run, so that no worker races the rest of the test. */
 export function handIn(worktree: Project, output: object) {
   expect(worktree.json(["run", "done", "--output", JSON.stringify(output)])).toMatchObject({ accepted: true });
+  awaitWorkersIn(worktree.file("../.."));
 }
 
 export function eventsOf(project: Project, kind: string, id = 1) {

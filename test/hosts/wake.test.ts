@@ -6,20 +6,29 @@ import { HOSTS } from "../../src/hosts/hosts";
 import { openBoard } from "../../src/store/board";
 import { itemUnderReview, send } from "../support/items";
 import { emptyProject, projectWithBoard } from "../support/project";
-import { eventOf, session } from "./events";
+import { eventOf, pathOfGitAlone, session } from "./events";
 
 const TOKEN = ".warlock/board/.local/waiter-reviewer";
+const IDLE = ".warlock/board/.local/idle-reviewer";
 const WAKE_UP = "[board] There is new work for reviewer on the board. See: board inbox reviewer\n";
 const until = (check) => vi.waitUntil(check, { timeout: 60_000, interval: 20 });
 
-/** Claude Code's background hook, once it has become the agent's waiter. */
-async function startWaiter(project) {
+/** Gives what `start` gives, once the waiter that it starts has become the agent's. */
+async function withNewWaiter(project, start) {
   const token = () => project.exists(TOKEN) && project.read(TOKEN);
   const before = token();
-  const waiter = project.start(["hook", "claude", "--as", "reviewer", "--wake"]);
-  waiter.child.stdin.end(eventOf(project, "claude", "stop"));
+  const started = start();
   await until(() => token() !== before);
-  return waiter;
+  return started;
+}
+
+/** A waiter as a child of the test, which is how Claude Code starts it. */
+function startWaiter(project, host = "claude") {
+  return withNewWaiter(project, () => {
+    const waiter = project.start(["hook", host, "--as", "reviewer", "--wake"], { env: { PATH: pathOfGitAlone() } });
+    waiter.child.stdin.end(eventOf(project, host, "stop"));
+    return waiter;
+  });
 }
 
 test("later mail wakes Claude Code through the newest waiter alone, with no message text and nothing marked read", async () => {
@@ -76,12 +85,12 @@ test("a waiter ends quietly when the board is gone, and does not bring it back",
 test("Codex's waiter ends with its own session, and with no other", async () => {
   const project = projectWithBoard();
   const hook = session(project, "reviewer", "codex");
-  hook("stop");
-  await until(() => project.exists(TOKEN));
+  await withNewWaiter(project, () => hook("stop"));
+  const { done } = await startWaiter(project, "codex");
   hook("end", undefined, { session_id: "another" });
-  expect(project.exists(".warlock/board/.local/idle-reviewer")).toBe(true);
+  expect(project.exists(IDLE)).toBe(true);
   hook("end");
-  await until(() => !project.exists(TOKEN));
+  expect(await done).toEqual({ exit: 0, stdout: "", stderr: "" });
 });
 
 test("Codex is woken once through `codex queue`, however often it stopped", async () => {
@@ -89,13 +98,10 @@ test("Codex is woken once through `codex queue`, however often it stopped", asyn
   bin.write("codex", `#!/bin/sh\necho "$@" >> '${bin.file("calls")}'\n`);
   fs.chmodSync(bin.file("codex"), 0o755);
   const hook = session(project, "reviewer", "codex", { PATH: bin.path });
-  let token: string | undefined;
-  for (const session_id of ["earlier", "01a2-x"]) {
-    expect(hook("stop", "Done.", { session_id })).toBeUndefined();
-    token = await until(() => project.exists(TOKEN) && project.read(TOKEN) !== token && project.read(TOKEN));
-  }
+  for (const session_id of ["earlier", "01a2-x"])
+    expect(await withNewWaiter(project, () => hook("stop", "Done.", { session_id }))).toBeUndefined();
   send(project);
   await until(() => bin.exists("calls") && bin.read("calls"));
   expect(bin.read("calls")).toBe(`queue --thread 01a2-x --message ${WAKE_UP}`);
-  expect(project.exists(TOKEN)).toBe(false);
+  expect(project.exists(IDLE)).toBe(false);
 });

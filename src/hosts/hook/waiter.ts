@@ -47,6 +47,7 @@ export async function wakeWhenNeeded(hook: Hook): Promise<string | undefined> {
 /**
  * True once the session rests and has a duty that it did not have when it stopped. The stop hook says which
  * those were, so nothing is lost between the two. The newest waiter of an agent ends the one before.
+ * Its token stays when it ends: a removal could hit that of a successor.
  */
 export async function awaitNewDuty(hook: Hook, timeoutMs = WAITER_SECONDS * 1000): Promise<boolean> {
   const { host, board, agent, event } = hook;
@@ -78,7 +79,5 @@ export async function awaitNewDuty(hook: Hook, timeoutMs = WAITER_SECONDS * 1000
   } catch (error) {
     if (hasCode(error, ErrorCode.noBoard)) return false;
     throw error;
-  } finally {
-    if (waiter.read() === token) waiter.remove();
   }
 }
