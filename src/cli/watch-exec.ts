@@ -1,9 +1,10 @@
 import { counted } from "../core/counted";
 import { successEnvelope } from "../core/envelope";
-import { currentCursor, rewindCursor } from "../core/mail";
+import { raiseCursor } from "../core/mail";
 import type { Mail } from "../core/watch";
 import { WarlockError } from "../errors";
-import { batchVariables } from "../hosts/batch";
+import { openBatch, positionOf } from "../store/batch";
+import { bestEffort } from "../store/disk";
 import type { Outcome } from "./action";
 import type { Call } from "./call";
 import { STDERR } from "./output";
@@ -13,41 +14,34 @@ const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 /** Runs the `--exec` command on a batch of mail, and throws unless it exits 0. The caller moves the cursor. */
 export async function execOnMail(call: Call, command: string, mail: Mail): Promise<Outcome> {
   const result = { timedOut: false, ...mail };
-  const env = {
-    ...process.env,
-    ...batchVariables(mail),
-    ...(call.has("root") && { WARLOCK_BOARD_ROOT: call.board.project }),
-  };
-  // An agent in the command may read its mail itself, as its instructions say, and then fail.
-  const cursor = currentCursor(call.board, mail.agent);
-  const unread = (): void => rewindCursor(call.board, mail.agent, cursor);
-  const failure = await runShell(command, env, `${JSON.stringify(successEnvelope(result))}\n`, unread);
+  const highest = mail.messages.at(-1)?.number ?? 0;
+  const [standIn, variables] = openBatch(call.board, mail.agent, highest);
+  const env = { ...process.env, ...variables, ...(call.has("root") && { WARLOCK_BOARD_ROOT: call.board.project }) };
+  const failure = await runShell(command, env, `${JSON.stringify(successEnvelope(result))}\n`);
+  const read = positionOf(standIn);
+  standIn.remove();
   const batch = `${counted(mail.messages.length, "message")} to ${mail.agent}`;
-  if (failure === undefined) return { result, text: () => `The command handled ${batch}.` };
-  unread();
-  throw new WarlockError(null, `The command ${failure}, so its batch (${batch}) is still unread.`);
+  if (failure) throw new WarlockError(null, `The command ${failure}, so its batch (${batch}) is still unread.`);
+  // Later mail that the command read itself is handled too. If this fails, that mail only comes again.
+  if (read > highest) bestEffort(() => raiseCursor(call.board, mail.agent, read));
+  return { result, text: () => `The command handled ${batch}.` };
 }
 
 /** Resolves to how the command failed, if it did. */
-function runShell(
-  command: string,
-  env: NodeJS.ProcessEnv,
-  input: string,
-  onStop: () => void,
-): Promise<string | undefined> {
+function runShell(command: string, env: NodeJS.ProcessEnv, input: string): Promise<string | undefined> {
   // In a group of its own, so that stopping the watcher stops all of it: a survivor would share its batch with the next run.
   const detached = process.platform !== "win32";
   const { spawn } = process.getBuiltinModule("node:child_process");
-  const child = spawn(command, { shell: true, env, detached, stdio: ["pipe", STDERR, STDERR] });
   const stop = (signal: NodeJS.Signals): void => {
     try {
       if (child.pid) process.kill(detached ? -child.pid : child.pid, "SIGTERM");
-      onStop();
     } finally {
       process.kill(process.pid, signal);
     }
   };
+  // Before the command starts, or a signal in between would end only the watcher.
   for (const signal of STOP_SIGNALS) process.once(signal, stop);
+  const child = spawn(command, { shell: true, env, detached, stdio: ["pipe", STDERR, STDERR] });
   // A command need not read its input.
   child.stdin?.on("error", () => {}).end(input);
   return new Promise<string | undefined>((resolve) => {

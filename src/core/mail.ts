@@ -1,3 +1,4 @@
+import { cursorStandIn } from "../store/batch";
 import type { Board } from "../store/board";
 import { commit } from "../store/commit";
 import { type BoardMessage, readCursor, readMessages, writeCursor } from "../store/inbox-files";
@@ -17,11 +18,6 @@ export function currentCursor(board: Board, agent: string): number {
   return readCursor(readBoard(board), parseInput(agentName("agent"), agent));
 }
 
-/** Makes the mail above `number` unread again, after a reader that failed. */
-export function rewindCursor(board: Board, agent: string, number: number): void {
-  commit(board, (change) => readCursor(change, agent) > number && writeCursor(change, agent, number));
-}
-
 /** Marks an inbox read up to `number`, if that `stillHolds`, and returns the cursor, which never goes down. */
 export function raiseCursor(
   board: Board,
@@ -34,7 +30,9 @@ export function raiseCursor(
   return commit(board, (change) => {
     const cursor = readCursor(change, agent);
     if (number <= cursor || !stillHolds(change)) return cursor;
-    writeCursor(change, agent, number);
+    const standIn = cursorStandIn(board, agent);
+    if (standIn) standIn.replace(String(number));
+    else writeCursor(change, agent, number);
     return number;
   });
 }

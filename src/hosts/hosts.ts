@@ -86,7 +86,7 @@ export const HOSTS: Host[] = [
       handlerKeys: { end: { timeout: 3 } },
     },
     // Codex starts a server with hardly any variables.
-    mcp: { file: ".codex/config.toml", keys: { env_vars: ["WARLOCK_AGENT", "WARLOCK_BOARD_ROOT"] } },
+    mcp: { file: ".codex/config.toml", keys: { env_vars: ["WARLOCK_AGENT", "WARLOCK_BOARD_ROOT", "WARLOCK_BATCH"] } },
     override: "AGENTS.override.md",
     approval: "trust the project, and approve each hook in /hooks; until then Codex skips them without a word",
     openSandbox: (folder) => `add ${folder} to sandbox_workspace_write.writable_roots, or give it to --add-dir`,

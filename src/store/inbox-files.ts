@@ -1,4 +1,5 @@
 import { ErrorCode } from "../errors";
+import { cursorStandIn, positionOf } from "./batch";
 import type { Change } from "./change";
 import { damaged } from "./failures";
 import {
@@ -108,7 +109,7 @@ export function readCursor(snapshot: Snapshot, agent: string): number {
   const text = snapshot.read(cursorFile(agent))?.trim() ?? "0";
   if (!/^\d+$/.test(text) || !Number.isSafeInteger(Number(text)))
     throw damaged(snapshot.shown(cursorFile(agent)), "does not hold a message number");
-  return Number(text);
+  return Math.max(Number(text), positionOf(cursorStandIn(snapshot.board, agent)));
 }
 
 export function writeCursor(change: Change, agent: string, number: number): void {

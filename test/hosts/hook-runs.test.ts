@@ -127,7 +127,7 @@ describe("a run and the person's prompt", () => {
     hook("prompt", "approve", { agent_id: "a1" });
     session(project, "tester")("prompt", "approve 1");
     session(project, "implementer", "gemini", { GEMINI_CLI: "1" })("prompt", "approve");
-    session(project, "implementer", "claude", { WARLOCK_BATCH: "implementer/1" })("prompt", "approve");
+    session(project, "implementer", "claude", { WARLOCK_BATCH: "implementer/1/a" })("prompt", "approve");
     expect(runOf(project).status).toBe("waiting");
     expect(contextOf(hook("prompt", " Approve\n"))).toMatch(/approval is recorded for item 1/);
     expect(runOf(project).status).toBe("agent");

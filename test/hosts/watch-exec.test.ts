@@ -1,9 +1,9 @@
-import fs from "node:fs";
 import { expect, test, vi } from "vitest";
 import { readBoardCursor } from "../../src";
+import { connect } from "../mcp/client";
 import { pathWithBoard } from "../support/guide";
 import { send } from "../support/items";
-import { emptyProject, projectWithBoard } from "../support/project";
+import { BOARD, emptyProject, projectWithBoard } from "../support/project";
 
 const until = (check) => vi.waitFor(check, { timeout: 60_000, interval: 20 });
 const cursorOf = (project) => readBoardCursor("reviewer", project.path);
@@ -41,13 +41,43 @@ test.each(["exit 3", "kill -9 $$", "no-such-program", " "])(
   },
 );
 
-test.each(["exit 1", "kill $PPID; sleep 60"])("mail that the command read itself is unread again after `%s`", (end) => {
+test.each([
+  "board watch > read; exit 1",
+  "board watch > read; kill $PPID; exec sleep 600",
+  "board watch > read; kill -9 $PPID",
+  "kill -9 $PPID; board watch > read",
+])("mail that the command read itself stays unread after `%s`", (command) => {
   const project = projectWithBoard();
   send(project);
-  const command = `board watch --timeout 0 > read; ${end}`;
+  // The command holds our stderr, so this returns only when it has ended.
   project.run(["watch", "reviewer", "--exec", command], { env: { PATH: pathWithBoard() } });
   expect([project.read("read"), cursorOf(project)]).toEqual([expect.stringContaining("Message 1"), 0]);
   expect(project.json(["doctor"]).problems).toEqual([]);
+  expect(project.json(["watch", "reviewer", "--timeout", "0", "--exec", "true"]).messages).toHaveLength(1);
+});
+
+test.each([
+  [0, 2],
+  [1, 0],
+])("the command reads each message once, later ones too, and its exit %i leaves the cursor at %i", (exit, cursor) => {
+  const project = projectWithBoard();
+  send(project);
+  const read = "board watch --follow --json --timeout 0 >> read";
+  const command = `${read}; board send reviewer More --from other; ${read}; board inbox --json > inbox; exit ${exit}`;
+  project.run(["watch", "reviewer", "--exec", command], { env: { PATH: pathWithBoard() } });
+  const numbers = linesOf(project.read("read")).flatMap(({ messages = [] }) => messages.map(({ number }) => number));
+  expect([numbers, JSON.parse(project.read("inbox")).unread, cursorOf(project)]).toEqual([[1, 2], [], cursor]);
+});
+
+test("an MCP server in the command moves no cursor, but a watch on another board does", async () => {
+  const [project, other] = [projectWithBoard(), projectWithBoard()];
+  for (const each of [project, other]) send(each);
+  const { stderr } = project.run(["watch", "reviewer", "--exec", 'printf %s "$WARLOCK_BATCH"; kill -9 $PPID']);
+  const env = { WARLOCK_BATCH: stderr };
+  const { call } = await connect(project, ["--as", "reviewer"], { env });
+  expect([(await call("watch")).messages.length, (await call("inbox")).unread]).toEqual([1, []]);
+  other.run(["watch", "reviewer"], { env });
+  expect([cursorOf(project), cursorOf(other)]).toEqual([0, 1]);
 });
 
 test("mail on a board that was replaced while the command ran stays unread", () => {
@@ -73,7 +103,9 @@ test("--follow prints each batch once, as one line, and a failure too", async ()
     send(project, { body: `two\nlines\u2028${number}` });
     await until(() => expect(cursorOf(project)).toBe(number));
   }
-  fs.renameSync(project.file(".warlock"), project.file("gone"));
+  // Only the marker goes, since the watcher may still be finishing its commit. The new file makes it look.
+  project.remove(`${BOARD}/board.json`);
+  project.write(`${BOARD}/to-reviewer/stray`, "");
   expect((await done).exit).toBe(1);
   expect(linesOf(output.stdout).map(({ cursor, code }) => cursor ?? code)).toEqual([1, 2, "WL7401"]);
   expect(output.stdout).not.toContain("\u2028");
@@ -111,7 +143,12 @@ test("--follow tries a failed command again, and gives up with exit 1 after four
 test("stopping the watcher stops all of the command, and leaves the mail unread", async () => {
   const project = projectWithBoard();
   send(project);
-  const { child, output, done } = project.start(["watch", "reviewer", "--exec", "(echo started; sleep 600); true"]);
+  const { child, output, done } = project.start([
+    "watch",
+    "reviewer",
+    "--exec",
+    "(echo started; exec sleep 600); true",
+  ]);
   await until(() => expect(output.stderr).toContain("started"));
   child.kill("SIGTERM");
   // The command holds our stderr, so this ends only when it has.

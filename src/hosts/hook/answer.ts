@@ -1,8 +1,8 @@
+import { currentBatch } from "../../store/batch";
 import { type Board, boardAt, readMarker } from "../../store/board";
 import { logHookError } from "../../store/hook-files";
 import type { Location } from "../../store/locate";
 import { hostedAgent } from "../agent";
-import { currentBatch } from "../batch";
 import type { Host } from "../hosts";
 import { type HookEvent, OUR_MARK } from "./event";
 import { objectionToTool } from "./guard";

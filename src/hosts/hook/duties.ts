@@ -4,9 +4,9 @@ import { latestMove } from "../../core/history";
 import { type InboxItem, type InboxView, inboxViewOf } from "../../core/inbox";
 import { HUMAN } from "../../core/states";
 import { type RunView, readLiveRuns } from "../../runs/view";
+import { currentBatch } from "../../store/batch";
 import type { BoardItem } from "../../store/item-format";
 import { readBoard } from "../../store/snapshot";
-import { currentBatch } from "../batch";
 import type { Hook } from "./answer";
 import { awaitsReviewer, ownRuns } from "./own-runs";
 
