@@ -1,5 +1,5 @@
 import { successEnvelope } from "../core/envelope";
-import type { Action } from "./action";
+import type { Action, Outcome } from "./action";
 import type { Call } from "./call";
 import { STDOUT, writeAll } from "./output";
 import { parseCall } from "./parse";
@@ -7,7 +7,11 @@ import { mentionsJson, printEnvelope, printHelp, printWarnings, reportFailure } 
 import { styleFor } from "./text/style";
 
 /** Makes an action runnable. This is the one place that catches errors and chooses the exit code. */
-export function mainOf(action: Action): (argv: string[]) => Promise<number> {
+export function mainOf(
+  action: Action,
+  print = printEnvelope,
+  perform = performOnce,
+): (argv: string[]) => Promise<number> {
   return async (argv) => {
     let call: Call | undefined;
     try {
@@ -16,18 +20,24 @@ export function mainOf(action: Action): (argv: string[]) => Promise<number> {
       call = parsed;
       return await perform(action, call);
     } catch (error) {
-      return reportFailure(error, call ? call.has("json") : mentionsJson(argv), call?.warnings);
+      return reportFailure(error, call ? call.has("json") : mentionsJson(argv), call?.warnings, print);
     }
   };
 }
 
-async function perform(action: Action, call: Call): Promise<number> {
-  const { result, text, afterOutput } = await action.run(call);
+export async function performOnce(action: Action, call: Call): Promise<number> {
+  return present(call, await action.run(call));
+}
+
+/** Prints an outcome, and gives the exit code. */
+export async function present(
+  call: Call,
+  { result, text, afterOutput }: Outcome,
+  print = printEnvelope,
+): Promise<number> {
   const { warnings } = call;
   const asJson = call.has("json");
-  const written = asJson
-    ? printEnvelope(successEnvelope(result, warnings))
-    : writeAll(STDOUT, `${text(styleFor(STDOUT))}\n`);
+  const written = asJson ? print(successEnvelope(result, warnings)) : writeAll(STDOUT, `${text(styleFor(STDOUT))}\n`);
   if (!asJson) printWarnings(warnings);
   if (!afterOutput) return 0;
   if (!written) return 1;

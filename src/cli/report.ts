@@ -8,9 +8,9 @@ export function printHelp(text: string): number {
   return 0;
 }
 
-export function reportFailure(error: unknown, asJson: boolean, warnings: string[] = []): number {
+export function reportFailure(error: unknown, asJson: boolean, warnings: string[] = [], print = printEnvelope): number {
   const envelope = failureEnvelope(error, warnings);
-  if (asJson) printEnvelope(envelope);
+  if (asJson) print(envelope);
   else {
     const style = styleFor(STDERR);
     printWarnings(warnings);

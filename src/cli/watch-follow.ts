@@ -1,15 +1,13 @@
-import { type Envelope, exitCodeOf, failureEnvelope, successEnvelope } from "../core/envelope";
+import type { Envelope } from "../core/envelope";
 import { listMessages } from "../core/mail";
 import { type Mail, type WatchInput, waitForMail } from "../core/watch";
 import { messageOf } from "../errors";
 import type { BoardMessage } from "../store/inbox-files";
 import type { Action, Outcome } from "./action";
 import type { Call } from "./call";
-import { mainOf } from "./main";
+import { mainOf, performOnce, present } from "./main";
 import { STDOUT, writeAll } from "./output";
-import { parseCall } from "./parse";
-import { jsonEscape, mentionsJson, printWarnings, reportFailure } from "./report";
-import { styleFor } from "./text/style";
+import { jsonEscape, printWarnings } from "./report";
 
 const BACK_OFF_SECONDS = [1, 2, 4];
 
@@ -20,36 +18,25 @@ export interface Watch {
   handle(call: Call, mail: Mail): Promise<Outcome>;
 }
 
-/** Stands in for the usual `main`, since with `--json` every envelope here is one line, a failure's too. */
-export async function follow(watch: Watch, argv: string[]): Promise<number> {
-  try {
-    const call = parseCall(watch.action, argv);
-    if (typeof call === "string" || !call.has("follow")) return await mainOf(watch.action)(argv);
-    return await followMail(watch, call);
-  } catch (error) {
-    if (!mentionsJson(argv)) return reportFailure(error, false);
-    const envelope = failureEnvelope(error);
-    printLine(envelope);
-    return exitCodeOf(envelope);
-  }
+/** With `--json` every envelope here is one line, a failure's too. */
+export function follow(watch: Watch, argv: string[]): Promise<number> {
+  // The word may have been another flag's value.
+  return mainOf(watch.action, printLine, (action, call) =>
+    call.has("follow") ? followMail(watch, call) : performOnce(action, call),
+  )(argv);
 }
 
 async function followMail({ inputOf, handle }: Watch, call: Call): Promise<number> {
   const { timeoutMs = Number.MAX_SAFE_INTEGER, ...input } = inputOf(call);
-  const takeWarnings = (): string[] => {
-    const { warnings } = call;
-    call.board.warnings.clear();
-    return warnings;
-  };
   for (let { since } = input; ; ) {
     const { mail, markRead } = await waitForMail(call.board, { ...input, since, timeoutMs });
     const { result, text } = await withRetries(() => handle(call, mail));
-    const written = call.has("json")
-      ? printLine(successEnvelope(result, takeWarnings()))
-      : writeAll(STDOUT, `${text(styleFor(STDOUT))}\n\n`);
-    const cursor = written || call.has("exec") ? markRead() : 0;
-    printWarnings(takeWarnings());
-    if (!written) return 1;
+    let cursor = call.has("exec") ? markRead() : 0;
+    const afterOutput = (): void => {
+      cursor ||= markRead();
+    };
+    if ((await present(call, { result, text: (style) => `${text(style)}\n`, afterOutput }, printLine)) !== 0) return 1;
+    call.board.warnings.clear();
     const { number, at } = mail.messages.at(-1) as BoardMessage;
     const isReplaying = input.since !== undefined && cursor > number;
     // A cursor that could not move would bring this batch again for ever.
