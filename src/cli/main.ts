@@ -1,7 +1,7 @@
 import { successEnvelope } from "../core/envelope";
 import type { Action, Outcome } from "./action";
 import type { Call } from "./call";
-import { STDOUT, writeAll } from "./output";
+import { exitCodeAfterOutput, STDOUT, writeAll } from "./output";
 import { parseCall } from "./parse";
 import { mentionsJson, printEnvelope, printHelp, printWarnings, reportFailure } from "./report";
 import { styleFor } from "./text/style";
@@ -39,7 +39,7 @@ export async function present(
   const asJson = call.has("json");
   const written = asJson ? print(successEnvelope(result, warnings)) : writeAll(STDOUT, `${text(styleFor(STDOUT))}\n`);
   if (!asJson) printWarnings(warnings);
-  if (!afterOutput) return 0;
+  if (!afterOutput) return exitCodeAfterOutput();
   if (!written) return 1;
   await afterOutput();
   printWarnings(call.warnings.slice(warnings.length));

@@ -1,11 +1,11 @@
 import { type Envelope, exitCodeOf, failureEnvelope } from "../core/envelope";
 import { gathered, jsonPieces } from "./json-pieces";
-import { mayBeTerminal, STDERR, STDOUT, writeAll } from "./output";
+import { exitCodeAfterOutput, mayBeTerminal, STDERR, STDOUT, writeAll } from "./output";
 import { styleFor } from "./text/style";
 
 export function printHelp(text: string): number {
   writeAll(STDOUT, text);
-  return 0;
+  return exitCodeAfterOutput();
 }
 
 export function reportFailure(error: unknown, asJson: boolean, warnings: string[] = [], print = printEnvelope): number {

@@ -43,6 +43,19 @@ test("a closed pipe is passed over in silence", async () => {
   expect(await done).toMatchObject({ exit: 0, stderr: "" });
 });
 
+test.runIf(process.platform === "linux").each(["status --json", "log", "take", "--help"])(
+  "%s exits 1 when its output does not fit on the disk",
+  (command) => {
+    const project = projectWithBoard();
+    itemThrough(project);
+    const through = ["sh", "-c", '"$@" > /dev/full', "sh"];
+    expect(project.run(command.split(" "), { as: "implementer", through })).toMatchObject({
+      exit: 1,
+      stderr: expect.stringMatching(/cannot write the output: ENOSPC.*has landed/),
+    });
+  },
+);
+
 test("control characters in users' text are shown, not obeyed", () => {
   const project = projectWithBoard();
   const hostile = `a${ESCAPE}[2J${ESCAPE}]0;title\x07\x9b1m\x08\u202e`;
