@@ -1,4 +1,4 @@
-import { Command, CommanderError } from "commander";
+import { Command, CommanderError, type Option } from "commander";
 import { badArgument, quoted } from "../errors";
 import type { Action } from "./action";
 import { Call } from "./call";
@@ -30,11 +30,26 @@ export function parseCall(action: Usage, argv: string[]): Call | string {
     if (error.code === "commander.helpDisplayed") return help;
     throw badArgument(explain(error, action, command));
   }
+  refuseFlagAsValue(command, argv);
   const flags = command.options.map((option) => [option.name(), command.getOptionValue(option.attributeName())]);
   return new Call(
     command.args.map((word) => word.replace(/^ (?=-)/, "")),
     Object.fromEntries(flags),
   );
+}
+
+/** In `--body $EMPTY --verdict approved`, commander would take the verdict for the body. A missing `--json` shows by itself. */
+function refuseFlagAsValue({ options }: Command, argv: string[]): void {
+  const optionOf = (word = ""): Option | undefined => options.find(({ long }) => long === word);
+  for (let index = 0; index < argv.length && argv[index] !== "--"; index++) {
+    const flag = argv[index];
+    if (!optionOf(flag)?.required) continue;
+    const value = argv[++index];
+    if (value === "--json" || !optionOf(value?.match(/^--[\w-]+(?==\S*$|$)/)?.[0] ?? "")) continue;
+    throw badArgument(
+      `${flag} has no value, since the flag ${quoted(value)} follows it. Put quotes around a value that may be empty. To mean that text, join them with =.`,
+    );
+  }
 }
 
 /** No flag has white space in its name, so "- fix a" is text. Commander judges by the first character alone. */
