@@ -11,7 +11,7 @@ export interface AddInput extends Timed {
   assignee?: string | null | undefined;
   reviewer?: string | null | undefined;
   by?: string | null | undefined;
-  body?: string | undefined;
+  body?: string | null | undefined;
   /** Items that must be approved before this one starts. */
   after?: number[] | undefined;
 }
@@ -21,7 +21,7 @@ export const addSchema = z.object({
   assignee: z.nullish(agentName("assignee")),
   reviewer: z.nullish(agentName("reviewer")),
   by: z.nullish(agentName("agent")),
-  body: z.optional(body()),
+  body: z.nullish(body()),
   after: z.optional(numberList("item id")),
 });
 

@@ -32,12 +32,16 @@ export const VERDICT_LINES: Record<BoardVerdict, string> = {
 const HEAD_START = /^---[ \t]*\n/;
 const HEAD_END = /\n---[ \t]*(\n\n?|$)/;
 
-export function formatBoardMessage(head: BoardMessageHead, body = "", verdict?: BoardVerdict | null): string {
+export function formatBoardMessage(
+  head: BoardMessageHead,
+  body?: string | null,
+  verdict?: BoardVerdict | null,
+): string {
   const { from, to, item, subject, at, ask, re, withdraw, commit } = head;
   const added = Object.entries({ ask, re, withdraw, commit }).filter(([, value]) => value && String(value));
   const fields = [...Object.entries({ from, to, item: item ?? "", subject, at }), ...added];
   const lines = fields.map(([key, value]) => `${key}: ${oneLine(String(value))}\n`);
-  const blocks = [withUnixLineEnds(body).trimEnd(), verdict && VERDICT_LINES[verdict]].filter(Boolean);
+  const blocks = [withUnixLineEnds(body ?? "").trimEnd(), verdict && VERDICT_LINES[verdict]].filter(Boolean);
   return `---\n${lines.join("")}---\n\n${blocks.map((block) => `${block}\n`).join("\n")}`;
 }
 

@@ -101,6 +101,7 @@ test("a message is formatted and parsed without a board", () => {
   const head = { from: "reviewer", to: "implementer", item: 1, subject: "Re: orders", at };
   const start = `---\nfrom: reviewer\nto: implementer\nitem: 1\nsubject: Re: orders\nat: ${at}\n---\n\n`;
   expect(library.formatBoardMessage(head, "", "approved")).toBe(`${start}VERDICT: APPROVED\n`);
+  expect(library.formatBoardMessage(head, null)).toBe(start);
   const text = library.formatBoardMessage(head, "Wrap it. \n\n", "changes-requested");
   expect(text).toBe(`${start}Wrap it.\n\nVERDICT: CHANGES REQUESTED\n`);
   const saved = text.replace("at:", "colour: red\nat:").replaceAll("\n", "\r\n");
