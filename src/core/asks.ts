@@ -1,6 +1,9 @@
 import type { BoardMessage } from "../store/inbox-files";
 import { byTime } from "./clock";
 
+/** Sorts after every time: a reply written by hand with none still closes what it names. */
+const UNDATED = "~";
+
 /** A message without its body and file: all that the views need. */
 export type MessageSummary = Omit<BoardMessage, "body" | "file">;
 
@@ -19,19 +22,21 @@ export function messageKey(agent: string, number: number): string {
  * or later sends a verdict on its item, or when its sender withdraws it.
  */
 export function openAsks<T extends MessageSummary>(messages: T[]): T[] {
-  const answered = new Set<string>();
-  const withdrawn = new Set<string>();
-  const latestVerdict = new Map<string, string>();
-  for (const { from, to, item, at, verdict, re = [], withdraw = [] } of messages) {
-    for (const number of re) answered.add(messageKey(from, number));
-    for (const number of withdraw) withdrawn.add(`${from} ${messageKey(to, number)}`);
-    const judged = `${from} ${item}`;
-    if (verdict && item !== null && at > (latestVerdict.get(judged) ?? "")) latestVerdict.set(judged, at);
+  // By what was closed, the latest time at which it was. A number comes again after its inbox was deleted.
+  const closedAt = new Map<string, string>();
+  const close = (key: string, at: string): void => {
+    if (at > (closedAt.get(key) ?? "")) closedAt.set(key, at);
+  };
+  for (const { from, to, item, at, verdict, re, withdraw } of messages) {
+    for (const number of re ?? []) close(messageKey(from, number), at || UNDATED);
+    for (const number of withdraw ?? []) close(`${from} ${messageKey(to, number)}`, at || UNDATED);
+    if (verdict && item !== null) close(`${from} #${item}`, at);
   }
   const isOpen = ({ from, to, number, item, at }: T): boolean => {
     const key = messageKey(to, number);
-    const verdictAt = latestVerdict.get(`${to} ${item}`);
-    return !answered.has(key) && !withdrawn.has(`${from} ${key}`) && (verdictAt === undefined || verdictAt < at);
+    const askedAt = Number.isNaN(Date.parse(at)) ? "" : at;
+    const closes = (closing: string): boolean => closedAt.has(closing) && (closedAt.get(closing) as string) >= askedAt;
+    return !(closes(key) || closes(`${from} ${key}`) || closes(`${to} #${item}`));
   };
   return messages.filter((message) => message.ask && isOpen(message)).sort(byTime);
 }

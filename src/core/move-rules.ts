@@ -13,13 +13,15 @@ export interface Move {
   force?: boolean | undefined;
   /** The move is a verdict that comes with its message. */
   sent?: boolean | undefined;
+  /** The mover has missed the message that offers the commit under review. */
+  isBehind?: boolean | undefined;
 }
 
 /** The item after a move from outside its run, or WL7403. Every rule about moves is here. */
 export function applyMove(item: BoardItem, move: Move, lookUp: ItemLookup): BoardItem {
   if (item.run) checkRunAllows(item, move);
   checkTransition(item, move.to);
-  const commit = isBoardVerdict(move.to) ? commitOfVerdict(item, move.commit) : move.commit;
+  const commit = isBoardVerdict(move.to) ? commitOfVerdict(item, move) : move.commit;
   const objection = roleObjection(item, move) ?? dependencyObjection(item, move, lookUp);
   if (objection && !move.force) {
     throw new WarlockError(ErrorCode.notAllowed, `${objection} Add --force to override.`, { overridable: true });
@@ -57,14 +59,14 @@ function roleObjection({ id, assignee, reviewer }: BoardItem, { to, by }: Move):
   return undefined;
 }
 
-function commitOfVerdict(item: BoardItem, named: string | undefined): string | undefined {
+function commitOfVerdict(item: BoardItem, { commit: named, isBehind }: Move): string | undefined {
   const underReview = commitUnderReview(item);
   if (named && underReview && named !== underReview) {
     throw notAllowed(
       `The commit under review for item ${item.id} is ${underReview}, not ${named}. Review that one, and give --commit ${underReview}.`,
     );
   }
-  if (!named && underReview && !item.run && hasSupersededOffer(item)) {
+  if (!named && underReview && !item.run && (isBehind || hasSupersededOffer(item))) {
     throw notAllowed(
       `A newer commit of item ${item.id} was offered before your verdict, so say which you reviewed: add --commit <rev>. The one under review is ${underReview}.`,
     );

@@ -8,6 +8,8 @@ import { stamp, type Timed } from "./clock";
 import { lookUpOn } from "./dependencies";
 import { agentName, itemId, note, parseInput, revision, state } from "./fields";
 import { applyMove } from "./move-rules";
+import { hasMissedOffer } from "./review";
+import { isBoardVerdict } from "./states";
 
 export interface MoveOptions extends Timed {
   by?: string | null | undefined;
@@ -30,7 +32,9 @@ export const moveSchema = z.object({
 export function moveItem(board: Board, input: MoveOptions & { id: number; state: BoardState }): BoardItem {
   const { id, state: to, by = null, note, commit: named, force } = parseInput(moveSchema, input);
   const move = { to, by, note: note || null, commit: named && resolveCommit(board.cwd, named), force };
-  return commit(board, (change) =>
-    writeItem(change, applyMove(readItem(change, id), { ...move, at: stamp(input) }, lookUpOn(change))),
-  );
+  return commit(board, (change) => {
+    const item = readItem(change, id);
+    const isBehind = by !== null && !named && isBoardVerdict(to) && hasMissedOffer(change, item, by);
+    return writeItem(change, applyMove(item, { ...move, isBehind, at: stamp(input) }, lookUpOn(change)));
+  });
 }

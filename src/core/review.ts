@@ -1,11 +1,11 @@
 import type { Change } from "../store/change";
-import { type BoardMessage, inboxOf, readCursor, readMessageFile } from "../store/inbox-files";
+import { type BoardMessage, inboxOf, readCursor, readMessageFile, readMessages } from "../store/inbox-files";
 import { findItem, writeItem } from "../store/item-files";
 import type { BoardItem } from "../store/item-format";
 import type { BoardMessageHead, BoardVerdict } from "../store/message-format";
 import { listNumbered } from "../store/numbering";
 import { lookUpOn } from "./dependencies";
-import { commitUnderReview, hasSupersededOffer, withEntry } from "./history";
+import { commitUnderReview, hasSupersededOffer, withEntry, workerOf } from "./history";
 import { applyMove } from "./move-rules";
 import { HUMAN } from "./states";
 
@@ -22,13 +22,28 @@ interface Verdict {
 
 export function giveVerdict(change: Change, item: BoardItem, { head, verdict, answered, force }: Verdict): BoardItem {
   const commit = head.commit ?? commitMeant(change, item, head.from, answered);
-  const move = { to: verdict, by: head.from, at: head.at, note: head.subject, commit, force, sent: true };
+  const isBehind = !commit && hasMissedOffer(change, item, head.from, answered);
+  const move = { to: verdict, by: head.from, at: head.at, note: head.subject, commit, force, sent: true, isBehind };
   return writeItem(change, applyMove(item, move, lookUpOn(change)));
+}
+
+/** The agent has seen mail about the item, but the commit under review is named only in mail that it has not. */
+export function hasMissedOffer(change: Change, item: BoardItem, agent: string, answered: BoardMessage[] = []): boolean {
+  const underReview = commitUnderReview(item);
+  if (!underReview) return false;
+  const cursor = change.tolerating(() => readCursor(change, agent)) ?? 0;
+  const mailAbove = (since: number): BoardMessage[] =>
+    readMessages(change, agent, since).filter((message) => message.item === item.id);
+  const isOffer = ({ commit }: BoardMessage): boolean => commit === underReview;
+  // First, since it opens only the unread mail.
+  if (!mailAbove(cursor).some(isOffer)) return false;
+  const seen = mailAbove(0).filter(({ number }) => number <= cursor || answered.some((one) => one.number === number));
+  return seen.length > 0 && !seen.some(isOffer);
 }
 
 /** Noted on the item, so that a verdict finds the commit under review without opening any inbox. */
 export function offerCommit(change: Change, item: BoardItem, { from, at, subject, commit }: SenderHead): void {
-  const isOffer = commit && item.state === "ready-for-review" && from === item.assignee && !item.run;
+  const isOffer = commit && item.state === "ready-for-review" && from === workerOf(item) && !item.run;
   if (!isOffer || commit === commitUnderReview(item)) return;
   writeItem(change, withEntry(item, item.state, { by: from, at, note: subject, commit }));
 }

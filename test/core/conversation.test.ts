@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { moveBoardItem, readBoardInbox } from "../../src";
 import { itemThrough, itemUnderReview, refusalOf, reply, send } from "../support/items";
-import { projectWithBoard, repositoryWithBoard } from "../support/project";
+import { BOARD, projectWithBoard, repositoryWithBoard } from "../support/project";
 
 const openAsks = (project) => readBoardInbox({}, project.path).awaiting.map(({ to, number }) => `${to}/${number}`);
 
@@ -48,6 +48,17 @@ describe("asks", () => {
     expect(openAsks(project)).toEqual(["reviewer/1"]);
     project.run(["send", "reviewer", "Never mind", "--withdraw", "1"], { as: "implementer" });
     expect(openAsks(project)).toEqual([]);
+  });
+
+  test("an ask that gets the number of a deleted one is not closed by what closed that", () => {
+    const project = projectWithBoard();
+    for (const _ of [1, 2]) send(project, { ask: true });
+    reply(project, { re: [1] });
+    project.remove(`${BOARD}/to-reviewer`);
+    for (const _ of [1, 2]) send(project, { ask: true });
+    expect(openAsks(project)).toEqual(["reviewer/1", "reviewer/2"]);
+    reply(project, { re: [1] });
+    expect(openAsks(project)).toEqual(["reviewer/2"]);
   });
 
   test("a --re that names nothing is refused", () => {
@@ -147,6 +158,35 @@ describe("commits", () => {
       expect(reply(project, { item, verdict: "approved" }).item.history.at(-1).commit).toBe(second);
     },
   );
+
+  test.each(["no commit", "an older one"])(
+    "a verdict on a request that named %s is not taken to cover a commit in unread mail",
+    (named) => {
+      const project = repositoryWithBoard();
+      const item = itemThrough(project, ["in-progress"]);
+      send(project, { item, ask: true, commit: named === "no commit" ? undefined : "HEAD" });
+      moveBoardItem(item, "ready-for-review", {}, project.path);
+      project.run(["watch", "reviewer"]);
+      const newer = project.commitAll();
+      send(project, { item, commit: newer });
+      const refusal = { code: "WL7403", message: expect.stringContaining(newer) };
+      expect(refusalOf(() => reply(project, { item, verdict: "approved" }))).toEqual(refusal);
+      expect(refusalOf(() => reply(project, { re: [1], verdict: "approved" }))).toEqual(refusal);
+      expect(refusalOf(() => moveBoardItem(item, "approved", { by: "reviewer" }, project.path))).toEqual(refusal);
+      project.run(["watch", "reviewer"]);
+      expect(reply(project, { item, verdict: "approved" }).item.history.at(-1).commit).toBe(newer);
+    },
+  );
+
+  test("on an item with no assignee, whoever started it offers the commits", () => {
+    const project = repositoryWithBoard();
+    const item = itemThrough(project, [], { assignee: null });
+    moveBoardItem(item, "in-progress", { by: "implementer" }, project.path);
+    moveBoardItem(item, "ready-for-review", { commit: "HEAD" }, project.path);
+    const newer = project.commitAll();
+    send(project, { item, commit: newer });
+    expect(reply(project, { re: [1], verdict: "approved" }).item.history.at(-1).commit).toBe(newer);
+  });
 
   test("a new round after a verdict needs no commit named", () => {
     const { project, item, second } = offered();

@@ -133,7 +133,7 @@ function observe(cwd) {
 }
 
 function plain(value) {
-  const leftOut = ["at", "createdAt", "updatedAt", "file", "reviewEntry", "offers"];
+  const leftOut = ["at", "createdAt", "updatedAt", "file", "reviewEntry", "offers", "starter"];
   const { openAsks } = value;
   const sorted = openAsks?.toSorted((a, b) => a.to.localeCompare(b.to) || a.number - b.number);
   const text = JSON.stringify(openAsks ? { ...value, openAsks: sorted } : value, (key, inner) =>

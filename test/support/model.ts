@@ -42,18 +42,23 @@ const closeAsks = (model, closes) => {
   model.openAsks = model.openAsks.filter((ask) => !closes(ask));
 };
 
-function move(model, { id, state, by, force = false, commit = undefined, note = null }) {
+function move(model, { id, state, by, force = false, commit = undefined, note = null, re = [] }) {
   const item = itemOf(model, id);
   const isVerdict = state === "approved" || state === "changes-requested";
   if (!NEXT[item.state].includes(state)) refuse("WL7403");
   const underReview = isVerdict ? item.history.at(item.reviewEntry).commit : undefined;
   if (commit && underReview && commit !== underReview) refuse("WL7403");
   if (!commit && underReview && isSuperseded(item)) refuse("WL7403");
+  const mail = (model.mail[by] ?? []).filter((message) => message.item === id);
+  const seen = mail.filter(({ number }) => number <= model.cursors[by] || re.includes(number));
+  const offers = (messages) => messages.some((message) => message.commit === underReview);
+  if (!commit && underReview && offers(mail) && seen.length > 0 && !offers(seen)) refuse("WL7403");
   const entitled = isVerdict ? item.reviewer : state === "ready-for-review" ? item.assignee : null;
   const isEarly = state === "in-progress" && ["todo", "blocked"].includes(item.state) && !isReady(model, item);
   const forced = isEarly || (by !== null && entitled !== null && by !== entitled);
   if (forced && !force) refuse("WL7403");
   item.state = state;
+  if (state === "in-progress") item.starter = by;
   if (isVerdict) item.offers = [];
   else if (state === "ready-for-review" && commit) item.offers.push(commit);
   item.reviewEntry = item.history.length;
@@ -76,8 +81,8 @@ function send(model, { to, from, subject, body, item: named, verdict, ask, re, w
     const request = model.mail[from].findLast(
       (message) => meant.includes(message) && message.item === id && message.commit,
     );
-    move(model, { id, state: verdict, by: from, force, commit: commit ?? request?.commit, note: subject });
-  } else if (commit && item?.state === "ready-for-review" && from === item.assignee) {
+    move(model, { id, state: verdict, by: from, force, commit: commit ?? request?.commit, note: subject, re });
+  } else if (commit && item?.state === "ready-for-review" && from === (item.assignee ?? item.starter)) {
     if (commit !== item.history[item.reviewEntry].commit) {
       item.offers.push(commit);
       item.reviewEntry = item.history.push({ to: item.state, by: from, note: subject, commit }) - 1;
