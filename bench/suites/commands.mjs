@@ -6,6 +6,7 @@ const WRITE = { 10: 1.45, 10000: 2 };
 
 /** Each command as a whole process. Reading comes first, so that it sees the board as generated. */
 export default async function commands(bench) {
+  bench.report({ name: "bare Node", peakMb: bench.peakMb([bench.emptyScript]) });
   for (const size of bench.sizes) {
     const cwd = bench.board(size);
     const time = (name, args, targets = {}) => bench.command({ name, size, target: targets[size] }, { cwd, args });

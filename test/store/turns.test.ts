@@ -23,7 +23,8 @@ describe("a slow writer", () => {
       // Far longer than a quick writer's whole commit, and than the shortest turn.
       sleep(250);
       // The first attempt loses, even on a machine that has held up both rivals.
-      while (attempts === 1 && !slotExists(change.board, change.slot + 1)) sleep(5);
+      for (let left = 10_000; left > 0 && attempts === 1 && !slotExists(change.board, change.slot + 1); left--)
+        sleep(5);
       change.write("cursors/slow", "1\n");
     });
     expect(rivals.map(({ exitCode }) => exitCode)).toEqual([null, null]);
