@@ -10,7 +10,7 @@ import type { Run } from "../store/run-format";
 import { readBoard, type Snapshot } from "../store/snapshot";
 import { Code } from "./code";
 import type { Occurrence } from "./events";
-import { itemStateOf, needsWorker } from "./position";
+import { isUnderJudgement, itemStateOf, needsWorker } from "./position";
 import { runKeyOf, type Standing } from "./record";
 import { readStanding, recordIfUnchanged } from "./standing";
 
@@ -91,7 +91,7 @@ function newsFromGit(board: Board, run: Run): News | undefined {
     return base && code.holds(base, run.fix.start, run.fix.commit) ? [code.mergeBase("fix-merged")] : undefined;
   }
   // A worker judges its own gate.
-  if (run.proofs.length === 0 || run.fix || run.status === "blocked" || needsWorker(run)) return undefined;
+  if (!isUnderJudgement(run) || run.fix || run.status === "blocked" || needsWorker(run)) return undefined;
   const tip = run.pause?.kind === "question" ? undefined : movedTip(board, run);
   if (!tip) return undefined;
   return [run.ask ? { kind: "gate-ended", outcome: movedOutcome(tip) } : { kind: "code-moved", tip }];

@@ -45,8 +45,8 @@ function apply(next: Transition, event: EngineEvent): void {
       settleGate(next, event.outcome, event.at);
       break;
     case "code-moved":
-      next.log("code-moved", "the code moved after a gate, so the gates run again", undefined, event.tip);
-      next.rerunGates(event.tip);
+      next.log("code-moved", "the code moved, so it is judged again", undefined, event.tip);
+      next.judgeAgain(event.tip);
       break;
     case "approved":
       decide(next, "approved", `approved ${step.id}`);
@@ -60,11 +60,11 @@ function apply(next: Transition, event: EngineEvent): void {
       decide(next, "retried", `retried the run, with ${run.base} merged in`);
       run.counts = { failedChecks: 0, fixes: 0, reviewRounds: 0, moves: 0, lost: 0 };
       if (step.type === "implement") next.resume();
-      else next.rerunGates(event.tip);
+      else next.judgeAgain(event.tip);
       break;
     case "fix-merged":
       decide(next, "fix-merged", `the fix is on ${run.base}, which was merged in`);
-      next.rerunGates(event.tip);
+      next.judgeAgain(event.tip);
       break;
     case "merge-failed":
       run.fix = undefined;

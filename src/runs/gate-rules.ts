@@ -51,7 +51,7 @@ export function settleGate(next: Transition, outcome: GateOutcome, at: string): 
       } else next.pause("blocked", `${reason} The limit of fixes (${counts.fixes}) is reached.`);
       break;
     case "moved":
-      if (++counts.moves < MOST_MOVES) next.rerunGates(outcome.tip);
+      if (++counts.moves < MOST_MOVES) next.judgeAgain(outcome.tip);
       else next.pause("blocked", `The code moved during a gate ${MOST_MOVES} times. ${reason}`);
       break;
     case "stuck":

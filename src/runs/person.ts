@@ -6,6 +6,7 @@ import type { Board } from "../store/board";
 import { commit } from "../store/commit";
 import { isLive } from "../store/run-files";
 import type { Pause, Run } from "../store/run-format";
+import { readBoard } from "../store/snapshot";
 import { act } from "./catch-up";
 import { Code } from "./code";
 import type { Occurrence } from "./events";
@@ -35,7 +36,13 @@ export function decisionsFor({ pause }: Pick<Run, "pause">): Decision[] {
 
 /** Takes no words, so that no condition can be dropped unheard. */
 export function approveRun(board: Board, input: RunTarget = {}, options?: RunOptions): NextStep {
-  return decide(board, parseInput(targetSchema, input), "approve", options, () => ({ kind: "approved" }));
+  const { id = impliedItem(board) } = parseInput(targetSchema, input);
+  const asked = readStanding(readBoard(board), id).run;
+  return decide(board, { id }, "approve", options, (run) => {
+    // Catching up may have put newer code before the person, in this very command.
+    if (run.commit !== asked.commit) throw runRefused(`The code has moved since you were asked. ${statusMessage(run)}`);
+    return { kind: "approved" };
+  });
 }
 
 export function rejectRun(board: Board, input: RunTarget & { why: string }, options?: RunOptions): NextStep {

@@ -18,10 +18,21 @@ export function changesCode({ type, reproduce }: Step): boolean {
   return type === "implement" || reproduce === true;
 }
 
-/** The first gate since the code was last meant to change. */
-export function firstGateIndex({ steps, index }: Run): number {
+/** A gate, or an approval of code. One that stands before any implement is of a plan. */
+export function judgesCode(step: Step, place: number, steps: Step[]): boolean {
+  return isGate(step) || (step.type === "approve" && steps.slice(0, place).some(({ type }) => type === "implement"));
+}
+
+/** The first step that `fits` since the code was last meant to change. */
+export function firstSinceChange({ steps, index }: Run, fits: typeof judgesCode): number {
   const changed = steps.slice(0, index + 1).findLastIndex(changesCode);
-  return steps.findIndex((step, place) => place > changed && isGate(step));
+  return steps.findIndex((step, place) => place > changed && fits(step, place, steps));
+}
+
+/** The code has come before a gate or a person, so it must stay as it is. */
+export function isUnderJudgement(run: Run): boolean {
+  const first = firstSinceChange(run, judgesCode);
+  return first >= 0 && first <= run.index;
 }
 
 /** The gates that judge the finished code and have no proof. Whether the branch has moved since, only git knows. */

@@ -1,7 +1,7 @@
 import { shortCommit } from "../git/git";
 import type { Pause, Run, Step } from "../store/run-format";
 import type { Effect } from "./events";
-import { changesCode, currentStep, firstGateIndex, isGate, itemStateOf } from "./position";
+import { changesCode, currentStep, firstSinceChange, isGate, itemStateOf, judgesCode } from "./position";
 import { diffCommand, statusMessage } from "./wording";
 
 /** The engine's working copy of a run, with the moves that events are made of. */
@@ -24,7 +24,10 @@ export class Transition {
     const step = currentStep(run);
     if (changesCode(step)) run.proofs = [];
     run.status = isGate(step) ? "running_gate" : "agent";
-    if (step.type === "approve") this.pause("approval", `The step ${step.id} needs a person's approval.`);
+    if (step.type === "approve") {
+      const subject = judgesCode(step, index, run.steps) ? ` of commit ${shortCommit(commit)}` : "";
+      this.pause("approval", `The step ${step.id} needs a person's approval${subject}.`);
+    }
     if (step.type === "review" && !run.settings.review) this.requestReview(step);
   }
 
@@ -41,9 +44,11 @@ export class Transition {
     this.enter(this.run.steps.slice(0, this.run.index + 1).findLastIndex(fits));
   }
 
-  rerunGates(tip: string): void {
-    this.run.proofs = [];
-    this.enter(firstGateIndex(this.run), tip);
+  /** An approval before the gates holds only for the commit that it was given to. */
+  judgeAgain(tip: string): void {
+    const { run } = this;
+    run.proofs = [];
+    this.enter(firstSinceChange(run, tip === run.commit ? isGate : judgesCode), tip);
   }
 
   pause(kind: Pause["kind"], reason: string): void {

@@ -3,9 +3,13 @@ import { expect, test } from "vitest";
 import { advance } from "../../src/runs/engine";
 import { BUILT_IN_FLOWS } from "../../src/runs/flows";
 import { decisionsFor } from "../../src/runs/person";
+import { isUnderJudgement } from "../../src/runs/position";
 
-const LONG = "plan approve implement check implement check review analyze approve ship".split(" ");
-const FLOWS = [...Object.values(BUILT_IN_FLOWS), LONG.map((type, index) => ({ id: `s${index}`, type }))];
+const WITH_APPROVALS = [
+  "plan approve implement check implement check review analyze approve ship",
+  "implement approve analyze check review ship",
+].map((flow) => flow.split(" ").map((type, index) => ({ id: `s${index}`, type })));
+const FLOWS = [...Object.values(BUILT_IN_FLOWS), ...WITH_APPROVALS];
 
 function fresh(steps) {
   const settings = {
@@ -21,7 +25,7 @@ function fresh(steps) {
 /** What the operations could tell the engine now. `tip` is a commit that it has never seen. */
 function possibleEvents(run, tip) {
   const { type } = run.steps[run.index];
-  const moved = run.proofs.length > 0 && !run.fix && run.status !== "blocked" ? [{ kind: "code-moved", tip }] : [];
+  const moved = isUnderJudgement(run) && !run.fix && run.status !== "blocked" ? [{ kind: "code-moved", tip }] : [];
   if (run.status === "running_gate") {
     const failures = type === "check" ? ["failed", "base-failed"] : ["changes-requested"];
     const ends = ["passed", "passed", "passed", "moved", "stuck", ...failures].map((result) => ({
@@ -29,6 +33,8 @@ function possibleEvents(run, tip) {
       attempt: run.attempt,
       outcome: { result, reason: "", tip, fix: { branch: "fix" } },
     }));
+    // A dirty tree voids a result on the same commit.
+    ends.push({ ...ends[0], outcome: { result: "moved", reason: "", tip: run.commit } });
     return [{ kind: "claimed" }, ...(run.claimedAt ? ends : []), { ...ends[0], attempt: run.attempt - 1 }];
   }
   if (run.status === "agent") {
@@ -45,7 +51,7 @@ function possibleEvents(run, tip) {
   return [...decisionsFor(run).map((decision) => ({ kind: kinds[decision], tip, why: "", answer: "" })), ...moved];
 }
 
-test("whatever happens, a run ends only once each final gate has passed on its last commit", () => {
+test("whatever happens, a run ends only once each final gate and approval has passed on its last commit", () => {
   let ended = 0;
   const walk = (steps, choices) => {
     let { run } = advance(fresh(steps), { kind: "started", at: "0" });
@@ -53,14 +59,14 @@ test("whatever happens, a run ends only once each final gate has passed on its l
     for (const [turn, choice] of choices.entries()) {
       const events = possibleEvents(run, `commit-${turn}`);
       const event = { ...events[choice % events.length], at: "1" };
-      if (event.outcome?.result === "passed" && event.attempt === run.attempt)
+      if (event.kind === "approved" || (event.outcome?.result === "passed" && event.attempt === run.attempt))
         passes.add(`${steps[run.index].id} ${run.commit}`);
       const [before, given] = [JSON.stringify(run), run];
       ({ run } = advance(given, event));
       expect(JSON.stringify(given)).toBe(before);
       if (run.status !== "shipped" && run.status !== "done") continue;
       const final = steps.slice(steps.findLastIndex(({ type }) => type === "implement"));
-      for (const { id } of final.filter(({ type }) => /check|review/.test(type)))
+      for (const { id } of final.filter(({ type }) => /check|review|approve/.test(type)))
         expect(passes).toContain(`${id} ${run.commit}`);
       ended++;
       return;

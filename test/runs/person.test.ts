@@ -6,14 +6,21 @@ import { BOARD } from "../support/project";
 import { onTerminal } from "../support/terminal";
 import { checks, heldCheck, shop, started, thrownBy, untilEnded } from "./shop";
 
+const flowOf = (...types: string[]) => types.map((type, index) => ({ id: `${type}-${index}`, type }));
 const GUARDED = {
   flows: {
-    guarded: ["plan", "approve", "implement", "check", "approve"].map((type, index) => ({
-      id: `${type}-${index}`,
-      type,
-    })),
+    guarded: flowOf("plan", "approve", "implement", "check", "approve"),
+    early: flowOf("plan", "approve", "implement", "approve", "check", "ship"),
   },
 };
+
+async function atEarlyApproval(config = {}) {
+  const task = await started("early", shop({ ...GUARDED, ...config }));
+  task.done({ plan: "Sum the lines" });
+  task.person("approve");
+  expect(task.implement().step.id).toBe("approve-3");
+  return task;
+}
 
 test("an approve step waits for a person, and a rejection returns to what was judged", async () => {
   const task = await started("guarded", shop(GUARDED));
@@ -32,6 +39,32 @@ test("an approve step waits for a person, and a rejection returns to what was ju
   expect(thrownBy(() => task.person("approve")).message).toContain("nothing to approve");
   await task.wait();
   expect(task.person("approve").status).toBe("done");
+});
+
+test("code that moves after an approval before the gates is approved again, and its plan is not", async () => {
+  const task = await atEarlyApproval();
+  task.person("approve");
+  expect((await task.wait()).step.type).toBe("ship");
+  task.commit({ "cart.js": "unseen" });
+  const commit = task.tree.git("rev-parse", "--short=7", "HEAD");
+  expect(await task.wait()).toMatchObject({ step: { id: "approve-3" }, message: expect.stringContaining(commit) });
+  task.person("approve");
+  expect((await task.wait()).step.type).toBe("ship");
+});
+
+test("an approval is refused if the code has moved since it was asked for", async () => {
+  const task = await atEarlyApproval();
+  task.commit({ "cart.js": "unseen" });
+  expect(thrownBy(() => task.person("approve")).message).toContain("The code has moved since you were asked");
+  expect(task.person("approve").step.type).toBe("check");
+});
+
+test("a retry on the approved commit asks for no second approval", async () => {
+  const task = await atEarlyApproval(checks("touch coverage.txt"));
+  task.person("approve");
+  expect((await task.wait()).status).toBe("blocked");
+  task.tree.remove("coverage.txt");
+  expect(task.person("retry").step.type).toBe("check");
 });
 
 test("an approval with a condition approves nothing", async () => {
