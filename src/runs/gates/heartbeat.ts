@@ -11,7 +11,8 @@ import { needsWorker } from "../position";
 import { parseObject } from "../shape";
 
 export const BEAT_MS = 500;
-const SILENCE_MS = 5000;
+/** Long, since a check can load the machine so that its own worker stalls for seconds. */
+const SILENCE_MS = 15_000;
 
 /** What a worker is doing. */
 export interface Activity {
