@@ -1,6 +1,9 @@
 import fs from "node:fs";
-import { expect, test } from "vitest";
-import { emptyProject, Project } from "../support/project";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { runCommand } from "../../src/runs/gates/command";
+import { openBoard } from "../../src/store/board";
+import { localRunFile } from "../../src/store/run-files";
+import { emptyProject, Project, projectWithBoard } from "../support/project";
 import { checks, heldCheck, shop, started, thrownBy, untilEnded } from "./shop";
 
 const BROKEN_BASE = [checks("test ! -e broken"), { broken: "" }] as const;
@@ -146,12 +149,23 @@ test("a check that keeps changing the tree blocks the third time, and names the 
   expect(task.run.proofs).toEqual([]);
 });
 
-test("a check that hangs is ended with its children, even if it then exits 0", async () => {
+test("a check that outlasts its time-out fails", async () => {
+  const task = await started("do", shop(checks("sleep 300", { timeoutSec: 1 })));
+  expect((await task.pass()).instructions).toContain("timed out after 1 s");
+});
+
+test("a command that hangs is ended with its children, even if it then exits 0", async () => {
+  // The test holds the clock, so the time runs out only once the children are there.
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  onTestFinished(() => void vi.useRealTimers());
   const held = heldCheck();
-  const hang = `test -e bug || exit 0; trap '' TERM; (${held.command}) & trap 'exit 0' TERM; wait`;
-  const task = await started("do", shop(checks(hang, { timeoutSec: 1 })));
-  expect((await task.pass({ bug: "" })).instructions).toContain("timed out after 1 s");
+  const { path: cwd } = projectWithBoard();
+  const run = `trap 'exit 0' TERM; (trap '' TERM; ${held.command}) & wait`;
+  const log = localRunFile(openBoard({ cwd }), 1, "hang.log");
+  const failure = runCommand({ item: 1, repository: cwd }, { run, timeoutSec: 3600, cwd, log });
   const { shell, child } = await held.began();
+  vi.advanceTimersToNextTimer();
+  expect(await failure).toBe("timed out after 3600 s");
   await untilEnded(shell, child);
 });
 

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { expect, onTestFinished, vi } from "vitest";
 import * as board from "../../src";
+import { awaitWorkersIn } from "../support/processes";
 import { BOARD, emptyProject, Project, repositoryWithBoard } from "../support/project";
 
 export const PASSES_WITHOUT_BUG = "if [ -e bug ]; then echo found a bug; exit 1; fi";
@@ -73,13 +74,18 @@ export class Task {
   }
 
   /** Implements, and waits for the gates. */
-  pass(files?: Record<string, string | null>) {
+  async pass(files?: Record<string, string | null>) {
     this.implement(files);
-    return this.wait();
+    const next = await this.wait();
+    // A spare worker that is slow to start would take up what the test does next.
+    awaitWorkersIn(this.project.path);
+    return next;
   }
 
   async untilReview() {
-    await until(() => expect(this.next().step.type).toBe("review"));
+    // It only reads: each `next` would start one more worker until the first has claimed the gate.
+    await until(() => expect(this.run.step.type).toBe("review"));
+    awaitWorkersIn(this.project.path);
   }
 
   verdict(verdict, more = {}) {
@@ -108,8 +114,8 @@ export class Task {
   }
 
   /** Saves waiting out the silence after which a worker counts as dead. */
-  ageHeartbeat() {
-    fs.utimesSync(this.project.file(`${BOARD}/runs/${this.id}/.local/${this.run.attempt}.heartbeat`), 0, 0);
+  ageHeartbeat(attempt: number) {
+    fs.utimesSync(this.project.file(`${BOARD}/runs/${this.id}/.local/${attempt}.heartbeat`), 0, 0);
   }
 }
 

@@ -37,7 +37,7 @@ test("a killed worker takes its check with it, and a waiting `wait` starts anoth
   const waiting = task.wait();
   process.kill(worker, "SIGKILL");
   await untilEnded(worker, shell, child);
-  task.ageHeartbeat();
+  task.ageHeartbeat(1);
   held.release();
   expect((await waiting).status).toBe("done");
   expect(counts(task)).toEqual([1, 2, 1, 1]);
@@ -50,17 +50,18 @@ test("a worker that was only paused finds itself replaced, and its result counts
   process.kill(worker, "SIGSTOP");
   const { attempt } = task.run;
   await until(() => {
-    task.ageHeartbeat();
+    task.ageHeartbeat(attempt);
     expect(task.run.worker).toBe("missing");
   });
-  task.next();
+  // It looks again and again, in case the signal let one more beat through.
+  const waiting = task.wait();
   await held.began(2);
   const late = { kind: "gate-ended", attempt, outcome: { result: "passed", reason: "" }, at: "", by: null };
   const { run } = task;
   expect(advance(run, late)).toEqual({ run, effects: [] });
 
   held.release();
-  await task.wait();
+  await waiting;
   process.kill(worker, "SIGCONT");
   await untilEnded(worker);
   expect([counts(task), task.run.proofs.length]).toEqual([[1, 2, 1, 1], 1]);
@@ -95,27 +96,33 @@ test.skipIf(!hasNamespaces)("with each command in its own PID namespace, `wait` 
   const { held, task, done } = await atHeldCheck();
   const sandboxed = { through: SANDBOX };
   expect(task.tree.json(done, sandboxed).accepted).toBe(true);
+  // On a busy machine, the worker of `done` may get this far before it dies with its namespace.
+  const early = held.starts().length;
   const killed = task.tree.start(["run", "wait"], sandboxed);
-  await held.began();
+  await held.began(early + 1);
   // Another namespace cannot see that worker's process, and must not take it for dead.
   expect(task.tree.json(["run", "wait", "--timeout", "0.2"], sandboxed).exit).toBe(3);
-  expect(held.starts()).toHaveLength(1);
+  expect(held.starts()).toHaveLength(early + 1);
   killed.child.kill("SIGKILL");
   await killed.done;
-  task.ageHeartbeat();
+  task.ageHeartbeat(task.run.attempt);
+  const waiting = task.tree.jsonLater(["run", "wait"], sandboxed);
+  await held.began(early + 2);
   held.release();
-  expect(task.tree.json(["run", "wait"], sandboxed).status).toBe("done");
-  expect([task.events("accepted").length, task.events("gate-passed").length, held.starts().length]).toEqual([1, 1, 2]);
+  expect((await waiting).status).toBe("done");
+  expect([task.events("accepted").length, task.events("gate-passed").length]).toEqual([1, 1]);
+  expect(held.starts()).toHaveLength(early + 2);
 });
 
 test("three lost attempts in a row block the run, and name the remedy", async () => {
   const { held, task, done } = await atHeldCheck();
   task.tree.json(done);
   for (const attempt of [1, 2, 3]) {
-    const { worker } = await held.began(attempt);
+    const { worker, shell } = await held.began(attempt);
     process.kill(worker, "SIGKILL");
-    await untilEnded(worker);
-    task.ageHeartbeat();
+    // The shell ends once the worker's last thread has, so no beat can follow.
+    await untilEnded(worker, shell);
+    task.ageHeartbeat(attempt);
     task.next();
   }
   expect(await task.wait()).toMatchObject({

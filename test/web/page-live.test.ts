@@ -53,7 +53,7 @@ describeInBrowser("the live page", () => {
     await shows(page.getByRole("alert"), "has a new key");
     await (await page.context().newPage()).goto(restarted.url);
     await shows(region("To do"), "While stopped");
-    expect(await page.getByRole("alert").count()).toBe(0);
+    await page.getByRole("alert").waitFor({ state: "detached" });
   });
 
   it("carries no open item or draft over to another project that takes its port", async () => {
@@ -66,7 +66,8 @@ describeInBrowser("the live page", () => {
     await server.done;
     const { url, origin } = await serve(second, { port: server.port });
     await (await page.context().newPage()).goto(url);
-    await page.waitForURL(`${origin}/`);
+    // Not `waitForURL`, which fails if a second render starts the navigation anew.
+    await eventually(() => expect(page.url()).toBe(`${origin}/`));
     await page.getByRole("link", { name: "Theirs" }).click();
     expect(await page.getByLabel("Comment").inputValue()).toBe("");
   });
@@ -148,7 +149,6 @@ describeInBrowser("the live page", () => {
     });
     const check = async (locator, text: string) => {
       await shows(locator, text);
-      await page.evaluate("Promise.allSettled(document.getAnimations().map((animation) => animation.finished))");
       expect(await violationsOn(page)).toEqual([]);
       const widths =
         "[document.documentElement, ...document.querySelectorAll('dialog')].map((box) => box.scrollWidth - box.clientWidth)";

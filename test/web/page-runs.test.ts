@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { addBoardItem, readBoardItem } from "../../src";
+import { awaitWorkersIn } from "../support/processes";
 import { repositoryWithBoard } from "../support/project";
 import { describeInBrowser, openPage, shows, violationsOn } from "./support/browser";
 import { eventually } from "./support/server";
@@ -7,7 +8,7 @@ import { eventually } from "./support/server";
 function withRun(types: string[], check = "true") {
   const project = repositoryWithBoard();
   const flows = { test: types.map((type) => ({ id: type, type })) };
-  const checks = { default: [{ name: "unit", run: check, timeoutSec: 90 }] };
+  const checks = { default: [{ name: "unit", run: check }] };
   project.write("board.config.json", JSON.stringify({ checks, flows, limits: { failedChecks: 1 } }));
   project.commitAll();
   project.git("switch", "-c", "work");
@@ -112,6 +113,7 @@ describeInBrowser("runs on the page", () => {
     const { project, run, implement, reaches } = withRun(["implement", "check"], "test ! -e cart.test.js");
     implement();
     expect(run("wait").status).toBe("blocked");
+    awaitWorkersIn(project.path);
     const workerLog = ".warlock/board/runs/1/.local/worker.log";
     project.remove(workerLog);
     const { region, press } = await openPage(project);

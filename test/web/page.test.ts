@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { addBoardItem, listBoardMessages, moveBoardItem, readBoardItem, sendBoardMessage } from "../../src";
 import { BOARD, projectWithBoard, repositoryWithBoard } from "../support/project";
-import { describeInBrowser, openPage, shows } from "./support/browser";
+import { describeInBrowser, openPage, shows, untilStill } from "./support/browser";
 import { eventually } from "./support/server";
 
 function withItem(states = [], project = projectWithBoard()) {
@@ -152,7 +152,7 @@ describeInBrowser("acting on the page", () => {
     addBoardItem({ title: "Paginate", body: "A line\n\n".repeat(99) }, project.path);
     const { page, dialog } = await openPage(project, "/items/1");
     await shows(dialog(), "A line");
-    await page.evaluate("Promise.allSettled(document.getAnimations().map((animation) => animation.finished))");
+    await untilStill(page);
     const { x, width } = await dialog().boundingBox();
     await page.mouse.click(x + width - 5, 700);
     expect(new URL(page.url()).pathname).toBe("/items/1");
@@ -189,6 +189,9 @@ describeInBrowser("acting on the page", () => {
     await press("Send");
     await shows(dialog(), "Did you mean reviewer?");
     expect(project.exists(`${BOARD}/to-reviwer`)).toBe(false);
+    // The notice goes away by itself, so the page's clock stands still.
+    await page.clock.install({ time: 0 });
+    await page.clock.pauseAt(3_600_000);
     await press("Override");
     await shows(page.getByRole("status"), "is new to this board");
     expect(listBoardMessages("reviwer", {}, project.path)).toMatchObject([{ subject: "Hello" }]);

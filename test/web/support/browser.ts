@@ -49,7 +49,13 @@ export function shows(locator: { innerText(): Promise<string> }, text: string) {
   return eventually(async () => expect(await locator.innerText()).toContain(text));
 }
 
+export function untilStill(page: Page) {
+  return page.evaluate("Promise.allSettled(document.getAnimations().map((animation) => animation.finished))");
+}
+
 export async function violationsOn(page: Page) {
+  // Half-way through a fade, any text has too little contrast.
+  await untilStill(page);
   if (await page.evaluate("typeof axe === 'undefined'")) await page.evaluate(axe.source);
   const { violations } = await page.evaluate<axe.AxeResults>("axe.run({ resultTypes: ['violations'] })");
   return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
