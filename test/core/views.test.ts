@@ -184,7 +184,7 @@ Items
 });
 
 describe("log", () => {
-  function storyBoard() {
+  function loggedBoard() {
     const project = projectWithBoard();
     let minute = 0;
     const next = () => {
@@ -203,8 +203,8 @@ describe("log", () => {
     return project;
   }
 
-  test("an item's story reads as Markdown, in time order across inboxes", () => {
-    expect(storyBoard().run(["log", "1"]).stdout).toBe(`### Item 1: Orders
+  test("an item's log reads as Markdown, in time order across inboxes", () => {
+    expect(loggedBoard().run(["log", "1"]).stdout).toBe(`### Item 1: Orders
 
 - 2026-10-17 09:00 UTC · **human** added: Orders
   > List and show.
@@ -220,8 +220,17 @@ describe("log", () => {
 `);
   });
 
+  test("a forced verdict is one line, which says so", () => {
+    const project = projectWithBoard();
+    itemUnderReview(project);
+    reply(project, { from: "human", subject: "Good", item: 1, verdict: "approved", force: true });
+    expect(project.run(["log", "1"]).stdout.match(/\*\*human.*/g)).toEqual([
+      "**human** to implementer/1 (verdict approved; forced): Good",
+    ]);
+  });
+
   test("the whole board's log has every entry", () => {
-    const kinds = storyBoard()
+    const kinds = loggedBoard()
       .json(["log"])
       .entries.map(({ kind }) => kind);
     expect(kinds).toEqual([
@@ -239,7 +248,7 @@ describe("log", () => {
   });
 
   test.each(["reviewer/2", "implementer/1", "reviewer/0003"])("the thread of %s is the whole chain", (thread) => {
-    expect(readBoardLog({ thread }, storyBoard().path).map(({ subject }) => subject)).toEqual([
+    expect(readBoardLog({ thread }, loggedBoard().path).map(({ subject }) => subject)).toEqual([
       "Lunch?",
       "No",
       "Later",
@@ -247,7 +256,7 @@ describe("log", () => {
   });
 
   test("--grep takes its text literally, in any case", () => {
-    const project = storyBoard();
+    const project = loggedBoard();
     expect(project.json(["log", "--grep", "CURSOR"]).entries).toMatchObject([{ kind: "comment" }]);
     expect(project.json(["log", "--grep", "h?"]).entries).toMatchObject([{ subject: "Lunch?" }]);
   });

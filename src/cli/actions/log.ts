@@ -13,8 +13,8 @@ export const main = mainOf({
   },
   examples: ["log 1", "log --grep pagination", "log --thread reviewer/1"],
   run(call) {
-    const id = call.id();
-    const entries = readLog(call.board, { id, thread: call.text("thread"), grep: call.text("grep") });
-    return { result: { entries }, text: (style) => logText(style, entries, id) };
+    const input = { id: call.id(), thread: call.text("thread"), grep: call.text("grep") };
+    const entries = readLog(call.board, input);
+    return { result: { entries }, text: (style) => logText(style, entries, input) };
   },
 });

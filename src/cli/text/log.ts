@@ -1,29 +1,30 @@
-import type { LogEntry } from "../../core/log";
+import type { LogEntry, LogInput } from "../../core/log";
 import { shortCommit } from "../../git/git";
 import { indented, paragraphs } from "./layout";
+import { type Told, withoutRepeats } from "./log-repeats";
 import type { Style } from "./style";
 import { moment } from "./time";
 
-type MessageEntry = Extract<LogEntry, { kind: "message" }>;
-
 /** A Markdown list that reads as well in a terminal as in a pull request. Long text is quoted under its entry. */
-export function logText(style: Style, entries: LogEntry[], item: number | undefined): string {
+export function logText(style: Style, all: LogEntry[], { id: item, grep }: LogInput): string {
+  const entries = withoutRepeats(all, grep === undefined);
   const created = entries.find((entry) => entry.kind === "created");
   const heading =
     item !== undefined && `### Item ${item}${created?.kind === "created" ? `: ${inline(style, created.title)}` : ""}`;
-  const lines = entries.flatMap((entry, index) => {
-    if (isEchoOf(entries[index + 1], entry)) return [];
+  const lines = entries.map((entry, index) => {
     // "item 3", since a pull request would link "#3" to its own issue 3.
     const about = item === undefined && entry.item !== null ? ` · item ${entry.item}` : "";
-    const commit = entry.commit ? ` at ${inline(style, shortCommit(entry.commit))}` : "";
+    const short = shortCommit(entry.commit ?? "");
+    const commit =
+      short && !(entry.kind === "message" && entry.subject.includes(short)) ? ` at ${inline(style, short)}` : "";
     const [headline, text] = describe(style, entry, commit);
     const quote = text && !isCopyOf(entries[index + 1], entry) ? `\n${indented(style.block(text), "  > ")}` : "";
-    return [`- ${style.paint("dim", moment(entry.at) + about)} · ${headline}${quote}`];
+    return `- ${style.paint("dim", moment(entry.at) + about)} · ${headline}${quote}`;
   });
   return paragraphs(heading, lines.join("\n") || "Nothing to show.");
 }
 
-function describe(style: Style, entry: LogEntry, commit: string): [headline: string, text: string | null | undefined] {
+function describe(style: Style, entry: Told, commit: string): [headline: string, text: string | null | undefined] {
   const who = (name: string | null): string => `**${inline(style, name || "someone")}**`;
   switch (entry.kind) {
     case "message":
@@ -45,21 +46,18 @@ function describe(style: Style, entry: LogEntry, commit: string): [headline: str
   }
 }
 
-function marksOf(style: Style, { from, to, verdict, ask, open, re, withdraw }: MessageEntry): string {
+function marksOf(
+  style: Style,
+  { from, to, verdict, ask, open, re, withdraw, forced }: Extract<Told, { kind: "message" }>,
+): string {
   const marks = [
     verdict && `verdict ${style.state(verdict)}`,
+    forced && "forced",
     ask && (open ? "open ask" : "ask"),
     re && `answers ${re.map((number) => `${inline(style, from)}/${number}`).join(", ")}`,
     withdraw && `withdraws ${withdraw.map((number) => `${to}/${number}`).join(", ")}`,
   ].filter(Boolean);
   return marks.length > 0 ? ` (${marks.join("; ")})` : "";
-}
-
-/** A verdict or an offered commit stands in the history too; once is enough for a reader. */
-function isEchoOf(next: LogEntry | undefined, entry: LogEntry): boolean {
-  if (next?.kind !== "message" || (entry.kind !== "move" && entry.kind !== "comment")) return false;
-  const addsNothing = !entry.forced && entry.commit === next.commit;
-  return addsNothing && next.at === entry.at && next.from === entry.by && next.subject === entry.note;
 }
 
 function isCopyOf(next: LogEntry | undefined, entry: LogEntry): boolean {
