@@ -214,6 +214,28 @@ describeInBrowser("acting on the page", () => {
     expect(project.exists(`${BOARD}/cursors/codex`)).toBe(false);
   });
 
+  it("shows what the person answered, by a reply or a verdict, as read, and no earlier mail", async () => {
+    const { project, becomes } = withItem(["in-progress", "ready-for-review"]);
+    project.run(["edit", "1", "--reviewer", "human"]);
+    const send = (message) => sendBoardMessage({ from: "claude", to: "human", ...message }, project.path);
+    send({ subject: "Never seen" });
+    send({ subject: "Please review", body: "Mind the last page", item: 1, ask: true });
+    send({ subject: "Which port?", ask: true });
+    const { page, region, dialog, press } = await openPage(project);
+    await region("Needs you").getByRole("button", { name: "Answer" }).click();
+    await page.getByLabel("Your answer").fill("8080");
+    await press("Send");
+    await shows(region("Needs you"), "2 unread messages");
+    await page.locator(".card").dragTo(region("Approved"));
+    await shows(dialog(), "Mind the last page");
+    await press("Approve");
+    await becomes({ state: "approved" });
+    await page.getByRole("link", { name: "1 unread message" }).click();
+    await shows(page.getByRole("article").filter({ hasText: "unread" }), "Never seen");
+    await page.getByRole("button", { name: "Mark all read" }).click();
+    await eventually(() => expect(project.read(`${BOARD}/cursors/human`)).toBe("3\n"));
+  });
+
   it("searches and filters, keeps both and the theme over a reload, and shows more of a long column", async () => {
     const { project } = withItem();
     for (let count = 0; count < 25; count++) addBoardItem({ title: "Chore", assignee: "codex" }, project.path);

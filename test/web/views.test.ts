@@ -44,6 +44,16 @@ describe("the page's views", () => {
     expect(waiting.shown).toMatchObject([{ from: "codex", on: "human", item: 3 }]);
   });
 
+  it("lists a request for review as its item, and another agent's question about it apart", async () => {
+    const project = projectWithBoard();
+    addBoardItem({ title: "Work", assignee: "claude", reviewer: "human" }, project.path);
+    for (const state of ["in-progress", "ready-for-review"]) moveBoardItem(1, state, {}, project.path);
+    for (const from of ["claude", "codex"])
+      sendBoardMessage({ from, to: "human", subject: "Look", item: 1, ask: true }, project.path);
+    const { needs } = await (await serve(project)).view("board");
+    expect(needs.shown).toMatchObject([{ ask: { from: "codex" } }, { card: { id: 1 } }]);
+  });
+
   it("counts an answered ask as a sign of life, and as no wait", async () => {
     const project = projectWithBoard();
     const now = () => new Date(Date.now() - 3 * 3_600_000);

@@ -1,6 +1,7 @@
 import path from "node:path";
 import type { MessageSummary } from "../../core/asks";
 import type { Contents } from "../../core/contents";
+import { workerOf } from "../../core/history";
 import { nextMoveOn } from "../../core/next-move";
 import { type Activity, overviewOf, type Waiting } from "../../core/overview";
 import { HUMAN } from "../../core/states";
@@ -11,6 +12,7 @@ import { BOARD_STATES, type BoardItem, type BoardState } from "../../store/item-
 import type { HeldContents } from "../live-board";
 import { type Card, cardOf } from "./card";
 import { searchFor } from "./search";
+import { unreadTest } from "./unread";
 
 /** The start of a list. */
 export interface Some<T> {
@@ -78,9 +80,13 @@ function openWork({ items, messages, inboxes, asks, lookUp }: HeldContents): Con
 
 /** The open asks to the person, and the items on which the person has the next move. Nothing is listed twice. */
 function needsOf(own: BoardItem[], contents: HeldContents): Need[] {
-  // A request to review a commit is settled by the verdict.
-  const inReview = new Set(own.filter(({ state }) => state === "ready-for-review").map(({ id }) => id));
-  const asks = contents.asks.filter(({ to, item, commit }) => to === HUMAN && !(commit && inReview.has(item ?? 0)));
+  const inReview = new Map(
+    own.filter(({ state }) => state === "ready-for-review").map((item) => [item.id, workerOf(item)]),
+  );
+  // A request for review is settled by the verdict, so the item stands for it.
+  const isRequest = ({ from, item, commit }: MessageSummary): boolean =>
+    item !== null && inReview.has(item) && (commit !== undefined || from === inReview.get(item));
+  const asks = contents.asks.filter((ask) => ask.to === HUMAN && !isRequest(ask));
   // What holds up an agent comes before the person's own work and what has been set aside.
   const rank = ({ run, state }: BoardItem): number => (run || state === "ready-for-review" ? 0 : 1);
   const items = own
@@ -92,8 +98,10 @@ function needsOf(own: BoardItem[], contents: HeldContents): Need[] {
   ];
 }
 
-function agentsOf({ items, messages, inboxes }: Contents): BoardView["agents"] {
+function agentsOf(contents: Contents): BoardView["agents"] {
+  const { items, messages, inboxes } = contents;
   const unread = new Map(inboxes.map((inbox) => [inbox.agent, inbox.unread]));
+  unread.set(HUMAN, messages.filter(({ to }) => to === HUMAN).filter(unreadTest(contents)).length);
   const names = new Set<string | null>(unread.keys());
   for (const { assignee, reviewer } of items) names.add(assignee).add(reviewer);
   for (const { from } of messages) names.add(from);

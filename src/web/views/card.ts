@@ -18,7 +18,7 @@ export interface Card extends BriefItem {
   /** The dependencies that are not met yet. */
   waitsFor: number[];
   /** The open asks about it. */
-  asks: Pick<MessageSummary, "to" | "number">[];
+  asks: Pick<MessageSummary, "from" | "to" | "number" | "subject" | "commit">[];
   /** The commit under review, or the one approved. */
   commit: string | undefined;
 }
@@ -30,7 +30,9 @@ export function cardOf(item: BoardItem, { asks, lookUp }: HeldContents): Card {
     since: latestMove(item)?.at ?? item.createdAt,
     next: nextBoardStates(item.state).filter((state) => mayMove(item, state)),
     waitsFor: item.state === "approved" ? [] : unmetDependencies(item, lookUp),
-    asks: asks.filter((ask) => ask.item === item.id).map(({ to, number }) => ({ to, number })),
+    asks: asks
+      .filter((ask) => ask.item === item.id)
+      .map(({ from, to, number, subject, commit }) => ({ from, to, number, subject, commit })),
     commit: reviewedCommit(item),
   };
 }

@@ -8,6 +8,7 @@ import { readBoard, type Snapshot } from "../../store/snapshot";
 import { Refusal } from "../guards";
 import type { HeldContents, HeldMessage } from "../live-board";
 import type { Some } from "./board";
+import { unreadTest } from "./unread";
 
 /** A message with its body, and its place in the conversation. */
 export interface Letter extends BoardMessage {
@@ -66,7 +67,7 @@ export function conversationsView(
 /** Opens the files of the messages asked for. It moves no cursor. */
 export function letterReader(snapshot: Snapshot, contents: HeldContents): (messages: HeldMessage[]) => Letter[] {
   const open = new Set(contents.asks);
-  const cursors = new Map(contents.inboxes.map(({ agent, cursor }) => [agent, cursor]));
+  const isUnread = unreadTest(contents);
   const refer = (agent: string, number: number, withdrawn: boolean): Letter["refersTo"][number] => ({
     key: messageKey(agent, number),
     subject: contents.messages.findLast((other) => other.number === number && other.to === agent)?.subject ?? "",
@@ -74,9 +75,9 @@ export function letterReader(snapshot: Snapshot, contents: HeldContents): (messa
   });
   return (messages) =>
     messages.flatMap((held) => {
-      const { from, to, number, entry, re = [], withdraw = [] } = held;
+      const { from, to, entry, re = [], withdraw = [] } = held;
       const message = snapshot.tolerating(() => readMessageFile(snapshot, to, entry));
       const refersTo = [...re.map((n) => refer(from, n, false)), ...withdraw.map((n) => refer(to, n, true))];
-      return message ? { ...message, open: open.has(held), unread: number > (cursors.get(to) ?? 0), refersTo } : [];
+      return message ? { ...message, open: open.has(held), unread: isUnread(held), refersTo } : [];
     });
 }

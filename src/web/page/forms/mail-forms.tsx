@@ -48,10 +48,13 @@ export function reply({ from, number, subject, ask }: MessageSummary): void {
 }
 
 /** The verdict names the commit that was on screen, so it is refused if a newer one is offered in the meantime. */
-export function giveVerdict({ id, title, worker, commit }: Card, verdict: BoardVerdict): void {
+export function giveVerdict({ id, title, worker, commit, asks }: Card, verdict: BoardVerdict): void {
   const isApproval = verdict === "approved";
   const to = worker ?? HUMAN;
   const name = isApproval ? "Approve" : "Request changes";
+  // The form quotes the requests that the verdict answers.
+  const requests = asks.filter((ask) => ask.to === HUMAN && ask.from === to && (ask.commit ?? commit) === commit);
+  const re = requests.map(({ number }) => number);
   openForm(
     name,
     {
@@ -63,12 +66,19 @@ export function giveVerdict({ id, title, worker, commit }: Card, verdict: BoardV
       done: `Verdict sent to ${to}`,
       submit: ({ text = "" }) =>
         withOverride((force) =>
-          act("send", { to, item: id, verdict, commit, force, ...asMessage(text, `Review of #${id}`) }),
+          act("send", { to, item: id, verdict, commit, re, force, ...asMessage(text, `Review of #${id}`) }),
         ),
     },
-    <p>
-      <ItemLink id={id} title={title} /> <Commit id={commit} />
-    </p>,
+    <>
+      <p>
+        <ItemLink id={id} title={title} /> <Commit id={commit} />
+      </p>
+      {requests.map(({ number, subject }) => (
+        <div key={number}>
+          <Quoted number={number} subject={subject} />
+        </div>
+      ))}
+    </>,
   );
 }
 

@@ -31,12 +31,16 @@ export function InboxesPage({ agents, ...inbox }: Props & Pick<BoardView, "agent
           </a>
         ))}
       </nav>
-      <Inbox key={inbox.agent} {...inbox} />
+      <Inbox
+        key={inbox.agent}
+        {...inbox}
+        hasUnread={agents.some(({ name, unread }) => name === inbox.agent && unread > 0)}
+      />
     </div>
   );
 }
 
-function Inbox({ agent, limit, showMore }: Props): VNode | null {
+function Inbox({ agent, limit, showMore, hasUnread }: Props & { hasUnread: boolean }): VNode | null {
   const { view } = useView<AgentView>(`inboxes/${agent}?limit=${limit}`);
   if (!view) return null;
   const { letters, items, waitingOn } = view;
@@ -52,7 +56,7 @@ function Inbox({ agent, limit, showMore }: Props): VNode | null {
             <Icon name="send" /> Write to {agent}
           </button>
         )}
-        {isOwn && newest?.unread && (
+        {isOwn && hasUnread && newest && (
           <button type="button" onClick={() => act("mark-read", { upTo: newest.number }).catch(showRefusal)}>
             <Icon name="check" /> Mark all read
           </button>
