@@ -45,7 +45,7 @@ export function readLog(board: Board, input: LogInput = {}): LogEntry[] {
     entries = threadOf(messages, [namedMessage(messages, thread)])
       .map(toEntry)
       .sort(byTime);
-  else if (item) entries = storyOf(snapshot, item, messagesAbout(messages, item.id).map(toEntry));
+  else if (item) entries = logOf(snapshot, item, messagesAbout(messages, item.id).map(toEntry));
   else {
     const events = itemsWithRuns(snapshot).flatMap((id) => runEntries(snapshot, id));
     entries = [...readItems(snapshot).flatMap(historyEntries), ...messages.map(toEntry), ...events].sort(byTime);
@@ -54,7 +54,7 @@ export function readLog(board: Board, input: LogInput = {}): LogEntry[] {
 }
 
 /** An item's history and run events, merged with the entries of its messages. */
-export function storyOf(snapshot: Snapshot, item: BoardItem, messages: LogEntry[]): LogEntry[] {
+export function logOf(snapshot: Snapshot, item: BoardItem, messages: LogEntry[]): LogEntry[] {
   return [...historyEntries(item), ...messages, ...runEntries(snapshot, item.id)].sort(byTime);
 }
 

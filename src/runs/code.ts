@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { shellWord } from "../core/shell-word";
 import { forkPoint, tipOf, tipsOf } from "../git/branches";
 import { filesBetween, holdsWork } from "../git/changes";
 import { type CheckoutState, checkoutState, mergeInto } from "../git/worktrees";
@@ -9,7 +10,6 @@ import { bestEffort } from "../store/disk";
 import type { Run } from "../store/run-format";
 import type { Occurrence } from "./events";
 import { CONFIG_FILE } from "./position";
-import { shellWord } from "./wording";
 
 /** What git says about a run's code. */
 export class Code {

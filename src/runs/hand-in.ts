@@ -67,7 +67,7 @@ export function askPerson(board: Board, input: RunAskInput): NextStep {
   return carryOn(board, after);
 }
 
-/** Adds a line to a run's story, such as a hook's denial. The run itself stays as it is. */
+/** Adds a line to a run's log, such as a hook's denial. The run itself stays as it is. */
 export function recordRunEvent(
   board: Board,
   id: number,

@@ -1,10 +1,10 @@
+import { shellWord } from "../core/shell-word";
 import type { BoardItem } from "../store/item-format";
 import type { Run } from "../store/run-format";
 import { allowedFilesInWords } from "./edit-rules";
 import { currentStep } from "./position";
 import type { Standing } from "./record";
 import type { StepKind } from "./steps";
-import { shellWord } from "./wording";
 
 /** All that an agent needs for the open step, as Markdown. */
 export function instructionsFor({ run, item }: Standing, { goal, example }: StepKind, project: string): string {

@@ -1,3 +1,4 @@
+import { shellWord } from "../core/shell-word";
 import { shortCommit } from "../git/git";
 import type { Run } from "../store/run-format";
 import { currentStep, needsWorker } from "./position";
@@ -21,7 +22,7 @@ export function statusMessage(run: Run): string {
     case "reset":
       return `The run was reset; the branch ${run.branch} and its files are kept. Start another with \`board run start ${item}\`.`;
     default:
-      return `The run is ${run.status}, and nothing is left to do. \`board log ${item}\` tells its story.`;
+      return `The run is ${run.status}, and nothing is left to do. \`board log ${item}\` shows what happened.`;
   }
 }
 
@@ -37,11 +38,6 @@ function personsMove({ item, pause, base }: Run): string {
 /** By commits alone, so that it still shows the change once the branch is merged. */
 export function diffCommand({ fork, commit, base }: Run): string {
   return fork ? `git diff ${fork} ${commit}` : `git diff ${shellWord(base)}...${commit}`;
-}
-
-/** One word of a shell command that we print. */
-export function shellWord(text: string): string {
-  return /^[\w./:=@-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
 
 export function listFiles(files: string[]): string {

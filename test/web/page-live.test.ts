@@ -76,7 +76,7 @@ describeInBrowser("the live page", () => {
     const project = projectWithBoard();
     addBoardItem({ title: "First" }, project.path);
     const { dialog, server } = await openPage(project, "/items/1");
-    await shows(dialog(), "Story");
+    await shows(dialog(), "Log");
     server.child.kill("SIGKILL");
     await shows(dialog(), "The server does not answer");
   });
@@ -165,8 +165,8 @@ describeInBrowser("the live page", () => {
     await page.getByRole("link", { name: "Inboxes" }).click();
     await check(main, "Your inbox");
     await page.getByRole("link", { name: "#1", exact: true }).click();
-    await check(dialog(), "Story");
+    await check(dialog(), "Log");
     await press("Edit");
-    await check(dialog(), "After items");
+    await check(dialog(), "Starts after");
   });
 });

@@ -68,7 +68,7 @@ describeInBrowser("runs on the page", () => {
     expect(project.tree()).toEqual(before);
   });
 
-  it("never gives an answer to a later question than the one on screen, and ends a run at any step", async () => {
+  it("never gives an answer to a later question than the one on screen, and resets a run at any step", async () => {
     const { project, run, reaches } = withRun(["plan", "implement", "check"]);
     run("ask", "Keep the table?");
     const { page, dialog, press, region } = await openPage(project, "/items/1");
@@ -84,10 +84,10 @@ describeInBrowser("runs on the page", () => {
     project.run(["send", "claude", "No", "--from", "human", "--re", "3"]);
     expect(run("next").status).toBe("agent");
     await shows(region("Run"), "with the agent");
-    await press("End the run");
-    await shows(dialog(), "End this run?");
-    await press("End the run");
-    await shows(region("Run"), "ended");
+    await press("Reset");
+    await shows(dialog(), "Reset this run?");
+    await press("Reset");
+    await shows(region("Run"), "reset");
     expect(readBoardItem(1, project.path).state).toBe("todo");
   });
 

@@ -65,7 +65,7 @@ describe("the page's views", () => {
     expect(await (await serve(project)).view("board")).toMatchObject({ waiting: { total: 0 }, stale: { total: 0 } });
   });
 
-  it("searches titles, descriptions, comments, messages and ids, and cuts long columns", async () => {
+  it("searches titles, bodies, comments, messages and ids, and cuts long columns", async () => {
     const project = projectWithBoard();
     addBoardItem({ title: "Café menu (v2)", assignee: "claude" }, project.path);
     addBoardItem({ title: "Orders", body: "Use a cursor", reviewer: "claude" }, project.path);
@@ -106,7 +106,7 @@ describe("the page's views", () => {
     for (let number = 1; number <= 5; number++) {
       sendBoardMessage({ from: "claude", to: "codex", subject: "Mail", ask: number === 1 }, project.path);
     }
-    const { letters } = await (await serve(project)).view("inboxes/codex?limit=2");
-    expect(letters).toMatchObject({ total: 5, shown: [{ number: 5 }, { number: 4 }, { number: 1, open: true }] });
+    const { messages } = await (await serve(project)).view("inboxes/codex?limit=2");
+    expect(messages).toMatchObject({ total: 5, shown: [{ number: 5 }, { number: 4 }, { number: 1, open: true }] });
   });
 });

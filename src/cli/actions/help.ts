@@ -1,5 +1,6 @@
 import { version } from "../../../package.json";
 import { isOneEditApart } from "../../core/names";
+import { shellWord } from "../../core/shell-word";
 import { badArgument, quoted } from "../../errors";
 import { ACTIONS, indexOfFirstWord } from "../catalog";
 import type { Main } from "../launch";
@@ -65,6 +66,6 @@ function suggestionFor(word: string, rest: string[]): string {
   const typed = word.toLowerCase();
   const mistyped = Object.keys(ACTIONS).find((action) => action === typed || isOneEditApart(typed, action));
   const command = GUESSES.find(([guesses]) => guesses.split(" ").includes(typed))?.[1] ?? (mistyped && `${mistyped} $`);
-  const words = rest.map((part) => (/^[\w.,=/@-]+$/.test(part) ? part : `'${part.replaceAll("'", "'\\''")}'`));
+  const words = rest.map(shellWord);
   return command ? ` Try \`board ${command.replace("$", () => words.join(" ")).trim()}\`.` : "";
 }

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { counted } from "../../core/counted";
 import type { BoardView } from "../views/board";
 import { BoardPage } from "./board/board-page";
 import { connection } from "./data/connection";
@@ -11,7 +12,7 @@ import { Dialogs } from "./forms/dialogs";
 import { ItemSheet } from "./item/item-sheet";
 import { ConversationsPage, ThreadSheet } from "./mail/conversations";
 import { InboxesPage } from "./mail/inboxes";
-import { counted, HUMAN } from "./parts/labels";
+import { HUMAN } from "./parts/labels";
 import { Empty, Problem, Toast } from "./parts/notices";
 import { TopBar } from "./top-bar";
 import "./shortcuts";

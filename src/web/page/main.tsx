@@ -8,7 +8,7 @@ import "./styles/frame.css";
 import "./styles/attention.css";
 import "./styles/columns.css";
 import "./styles/dialogs.css";
-import "./styles/story.css";
+import "./styles/entries.css";
 import "./styles/item.css";
 import "./styles/mail.css";
 

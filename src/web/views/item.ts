@@ -1,13 +1,13 @@
-import { type LogEntry, messageEntry, messagesAbout, storyOf } from "../../core/log";
+import { type LogEntry, logOf, messageEntry, messagesAbout } from "../../core/log";
 import type { Board } from "../../store/board";
 import { readItem } from "../../store/item-files";
 import type { BoardItem } from "../../store/item-format";
 import { readBoard } from "../../store/snapshot";
 import type { HeldContents } from "../live-board";
 import { type Card, cardOf } from "./card";
-import { type Letter, letterReader } from "./mail";
+import { messageReader, type ShownMessage } from "./mail";
 
-export type StoryEntry = Exclude<LogEntry, { kind: "message" }> | ({ kind: "message" } & Letter);
+export type ShownEntry = Exclude<LogEntry, { kind: "message" }> | ({ kind: "message" } & ShownMessage);
 
 export interface ItemView {
   card: Card;
@@ -15,7 +15,7 @@ export interface ItemView {
   /** The items that it comes after, and those that come after it. */
   after: Related[];
   before: Related[];
-  story: StoryEntry[];
+  log: ShownEntry[];
 }
 
 type Related = Pick<BoardItem, "id" | "title" | "state">;
@@ -25,14 +25,14 @@ export function itemView(board: Board, contents: HeldContents, id: number): Item
   const { lookUp } = contents;
   // The file says why an item is not held: unknown, or damaged.
   const item = lookUp(id) ?? readItem(snapshot, id);
-  const letters = letterReader(snapshot, contents)(messagesAbout(contents.messages, id));
-  const messages = letters.map((letter) => messageEntry(letter, letter.open));
+  const about = messageReader(snapshot, contents)(messagesAbout(contents.messages, id));
+  const messages = about.map((message) => messageEntry(message, message.open));
   const related = ({ id, title, state }: BoardItem): Related => ({ id, title, state });
   return {
     card: cardOf(item, contents),
     body: item.body ?? "",
     after: (item.after ?? []).flatMap((other) => lookUp(other) ?? []).map(related),
     before: contents.items.filter(({ after }) => after?.includes(id)).map(related),
-    story: storyOf(snapshot, item, messages) as StoryEntry[],
+    log: logOf(snapshot, item, messages) as ShownEntry[],
   };
 }

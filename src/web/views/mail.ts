@@ -11,7 +11,7 @@ import type { Some } from "./board";
 import { unreadTest } from "./unread";
 
 /** A message with its body, and its place in the conversation. */
-export interface Letter extends BoardMessage {
+export interface ShownMessage extends BoardMessage {
   open: boolean;
   unread: boolean;
   /** The messages that it answers or withdraws. */
@@ -20,7 +20,7 @@ export interface Letter extends BoardMessage {
 
 export interface AgentView {
   /** Newest first. */
-  letters: Some<Letter>;
+  messages: Some<ShownMessage>;
   items: Some<InboxView["items"][number]>;
   waitingOn: Some<InboxView["waitingOn"][number]>;
 }
@@ -32,16 +32,16 @@ export function inboxView(board: Board, contents: HeldContents, agent: string, l
   // An open ask stays in sight, however much has come since.
   const shown = received.filter(({ number }, index) => index < limit || open.has(number)).slice(0, 2 * limit);
   return {
-    letters: { total: received.length, shown: letterReader(readBoard(board), contents)(shown) },
+    messages: { total: received.length, shown: messageReader(readBoard(board), contents)(shown) },
     items: { total: items.length, shown: items.slice(0, limit) },
     waitingOn: { total: waitingOn.length, shown: waitingOn.slice(0, limit) },
   };
 }
 
-export function threadView(board: Board, contents: HeldContents, key: string): { letters: Letter[] } {
+export function threadView(board: Board, contents: HeldContents, key: string): { messages: ShownMessage[] } {
   const starts = contents.messages.filter(({ to, number }) => messageKey(to, number) === key);
   if (starts.length === 0) throw new Refusal(404, `There is no message ${key}.`);
-  return { letters: letterReader(readBoard(board), contents)(threadOf(contents.messages, starts).sort(byTime)) };
+  return { messages: messageReader(readBoard(board), contents)(threadOf(contents.messages, starts).sort(byTime)) };
 }
 
 /** The threads that hold a message about no item, the latest first. */
@@ -49,12 +49,12 @@ export function conversationsView(
   board: Board,
   contents: HeldContents,
   limit: number,
-): { threads: Letter[][]; hasMore: boolean } {
+): { threads: ShownMessage[][]; hasMore: boolean } {
   const loose = contents.messages.filter(({ item }) => item === null);
   const pool = threadOf(contents.messages, loose).sort(byTime);
   const left = new Set(pool.toReversed());
-  const read = letterReader(readBoard(board), contents);
-  const threads: Letter[][] = [];
+  const read = messageReader(readBoard(board), contents);
+  const threads: ShownMessage[][] = [];
   for (const latest of left) {
     if (threads.length === limit) break;
     const thread = threadOf(pool, [latest]);
@@ -65,10 +65,10 @@ export function conversationsView(
 }
 
 /** Opens the files of the messages asked for. It moves no cursor. */
-export function letterReader(snapshot: Snapshot, contents: HeldContents): (messages: HeldMessage[]) => Letter[] {
+export function messageReader(snapshot: Snapshot, contents: HeldContents): (messages: HeldMessage[]) => ShownMessage[] {
   const open = new Set(contents.asks);
   const isUnread = unreadTest(contents);
-  const refer = (agent: string, number: number, withdrawn: boolean): Letter["refersTo"][number] => ({
+  const refer = (agent: string, number: number, withdrawn: boolean): ShownMessage["refersTo"][number] => ({
     key: messageKey(agent, number),
     subject: contents.messages.findLast((other) => other.number === number && other.to === agent)?.subject ?? "",
     withdrawn,

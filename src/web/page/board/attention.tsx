@@ -1,10 +1,11 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
+import { counted, grouped } from "../../../core/counted";
 import type { BoardView, Need, Some } from "../../views/board";
 import type { Card } from "../../views/card";
 import { reply } from "../forms/mail-forms";
 import { Icon, type IconName } from "../parts/icon";
-import { Age, Agent, counted, HUMAN } from "../parts/labels";
+import { Age, Agent, HUMAN } from "../parts/labels";
 import { ShowMore } from "../parts/notices";
 
 const ROWS_AT_FIRST = 4;
@@ -100,7 +101,7 @@ function Panel<T>({ title, list, none, aside, row, showMore }: PanelProps<T>): V
     <section class="panel" aria-label={title} data-filled={list.total > 0}>
       <div class="panel-head">
         <h2>
-          {title} {list.total > 0 && <span class="count">{list.total.toLocaleString("en")}</span>}
+          {title} {list.total > 0 && <span class="count">{grouped(list.total)}</span>}
         </h2>
         {aside}
       </div>

@@ -1,11 +1,12 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { counted, grouped } from "../../../core/counted";
 import type { BoardView } from "../../views/board";
 import type { Card } from "../../views/card";
 import { route } from "../data/route";
 import { addItem, moveItem } from "../forms/item-forms";
 import { Icon } from "../parts/icon";
-import { counted, STATE_NAMES, State } from "../parts/labels";
+import { STATE_NAMES, State } from "../parts/labels";
 import { Empty, ShowMore } from "../parts/notices";
 import { Attention } from "./attention";
 import { ItemCard } from "./item-card";
@@ -27,7 +28,7 @@ export function BoardPage({ view, showMore }: Props): VNode {
       {(view.itemCount > 0 || hasNews) && <Attention view={view} showMore={showMore} />}
       {view.itemCount > 0 && route.value.page.search && (
         <p class="filtered" role="status">
-          Showing {found.toLocaleString("en")} of {counted(view.itemCount, "item")}. <a href="/">Clear the filter</a>
+          Showing {grouped(found)} of {counted(view.itemCount, "item")}. <a href="/">Clear the filter</a>
         </p>
       )}
       {view.itemCount === 0 ? (
@@ -74,7 +75,7 @@ function Column({ state, total, shown, dragged, onDrag, showMore }: ColumnProps)
       }}
     >
       <h2>
-        <State state={state} /> <span class="count">{total.toLocaleString("en")}</span>
+        <State state={state} /> <span class="count">{grouped(total)}</span>
       </h2>
       {refuses && (
         <p class="refusal">{dragged.run ? "Its run moves it" : `No move from ${STATE_NAMES[dragged.state]}`}</p>

@@ -1,9 +1,10 @@
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
+import { counted } from "../../../core/counted";
 import type { Card } from "../../views/card";
 import { chooseMove, lastMove } from "../forms/item-forms";
 import { Icon } from "../parts/icon";
-import { Age, Agent, counted, HUMAN, RUN_STATUS_NAMES } from "../parts/labels";
+import { Age, Agent, HUMAN, RUN_STATUS_NAMES } from "../parts/labels";
 
 export function ItemCard({ card, onDrag }: { card: Card; onDrag(card: Card | undefined): void }): VNode {
   const { id, title, state, worker, reviewer, since, asks, waitsFor, run } = card;

@@ -83,10 +83,10 @@ export function chooseMove(card: Card): void {
 function itemFields(card?: Card, body?: string): Field[] {
   return [
     { name: "title", label: "Title", initial: card?.title, required: true },
-    { name: "body", label: "Description", kind: "long", initial: body, hint: "Markdown" },
+    { name: "body", label: "Body", kind: "long", initial: body, hint: "Markdown" },
     { name: "assignee", label: "Assignee", kind: "agent", initial: card?.assignee ?? "", hint: "Anyone" },
     { name: "reviewer", label: "Reviewer", kind: "agent", initial: card?.reviewer ?? "", hint: "Anyone" },
-    { name: "after", label: "After items", kind: "short", initial: card?.after?.join(", "), hint: "Such as 3, 4" },
+    { name: "after", label: "Starts after", kind: "short", initial: card?.after?.join(", "), hint: "Such as 3, 4" },
   ];
 }
 

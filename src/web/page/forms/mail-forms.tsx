@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import type { MessageSummary } from "../../../core/asks";
 import type { BoardVerdict } from "../../../store/message-format";
 import type { Card } from "../../views/card";
-import type { Letter } from "../../views/mail";
+import type { ShownMessage } from "../../views/mail";
 import { act } from "../data/api";
 import { useView } from "../data/use-view";
 import { Commit, HUMAN, ItemLink } from "../parts/labels";
@@ -19,7 +19,7 @@ export function writeMessage(to = "", item?: number): void {
       { name: "to", label: "To", kind: "agent", initial: to, hint: "Names, with commas", required: true },
       { name: "item", label: "About item", kind: "short", initial: String(item ?? ""), hint: "None" },
       { name: "subject", label: "Subject", required: true },
-      { name: "body", label: "Message", kind: "long", hint: "Markdown" },
+      { name: "body", label: "Body", kind: "long", hint: "Markdown" },
       { name: "ask", label: "Expect a reply", kind: "check" },
     ],
     button: "Send",
@@ -90,8 +90,8 @@ function asMessage(typed: string, subjectOfLongText: string): { subject: string;
 }
 
 function Quoted({ number, subject }: { number: number; subject: string }): VNode {
-  const { view } = useView<{ letters: Letter[] }>(`threads/${HUMAN}/${number}`);
-  const body = view?.letters.find((letter) => letter.to === HUMAN && letter.number === number)?.body;
+  const { view } = useView<{ messages: ShownMessage[] }>(`threads/${HUMAN}/${number}`);
+  const body = view?.messages.find((message) => message.to === HUMAN && message.number === number)?.body;
   return (
     <>
       <strong>{subject}</strong>

@@ -9,8 +9,8 @@ import { Age, Agent, Commit, ItemLink, State } from "../parts/labels";
 import { Markdown } from "../parts/markdown";
 import { Modal } from "../parts/modal";
 import { Problem } from "../parts/notices";
+import { ItemLog } from "./item-log";
 import { RunPanel } from "./run-panel";
-import { Story } from "./story";
 
 export interface SheetProps {
   address: string;
@@ -37,11 +37,11 @@ export function ItemSheet({ address, onClose }: SheetProps): VNode {
             <Facts {...view} />
             <Actions {...view} />
             {view.body && <Markdown text={view.body} />}
-            {(view.card.run || view.story.some(({ kind }) => kind === "run")) && (
+            {(view.card.run || view.log.some(({ kind }) => kind === "run")) && (
               <RunPanel id={id} isAtGate={view.card.run?.status === "running_gate"} />
             )}
-            <h3>Story</h3>
-            <Story entries={view.story} />
+            <h3>Log</h3>
+            <ItemLog entries={view.log} />
             <Form spec={commentForm(id)} />
           </>
         )}

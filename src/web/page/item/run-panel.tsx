@@ -98,7 +98,7 @@ function Decisions({ item: id, revision, step, decisions, pause, objection }: Ru
   const decide = async (name: "approve" | "retry" | "reset", done: string): Promise<void> => {
     if (isBusy) return;
     setBusy(true);
-    // A run can be ended whatever it has done meanwhile.
+    // A run can be reset whatever it has done meanwhile.
     await act(`run/${name}`, name === "reset" ? { id } : { id, revision }).then(
       (result) => announce(done, result),
       showRefusal,
@@ -124,8 +124,8 @@ function Decisions({ item: id, revision, step, decisions, pause, objection }: Ru
     answer: ["Answer", () => explain("Answer", "Your answer", (answer) => act("run/answer", { id, revision, answer }))],
   } as const;
   const reset = async (): Promise<void> => {
-    const text = "The item goes back to To do. The run's record, branch and worktree stay.";
-    if (await confirm("End this run?", text, "End the run")) await decide("reset", "The run has ended");
+    const text = "The run ends, and the item goes back to To do. The run's record, branch and worktree stay.";
+    if (await confirm("Reset this run?", text, "Reset")) await decide("reset", "The run was reset");
   };
   if (objection) return <Problem text={objection} />;
   return (
@@ -142,7 +142,7 @@ function Decisions({ item: id, revision, step, decisions, pause, objection }: Ru
         </button>
       ))}
       <button type="button" onClick={reset}>
-        End the run
+        Reset
       </button>
     </div>
   );
@@ -159,7 +159,7 @@ function Outputs({ outputs, steps, decisions }: RunSummary): VNode {
     <>
       {handedIn.map(({ id }, place) => (
         <details key={id} open={decisions.includes("approve") && place === handedIn.length - 1}>
-          <summary>Result of {id}</summary>
+          <summary>Output of {id}</summary>
           <Markdown
             text={Object.entries(outputs[id] ?? {})
               .map(textOf)

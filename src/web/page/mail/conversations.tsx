@@ -1,14 +1,14 @@
 import type { VNode } from "preact";
-import type { Letter } from "../../views/mail";
+import type { ShownMessage } from "../../views/mail";
 import { useView } from "../data/use-view";
 import { writeMessage } from "../forms/mail-forms";
 import type { SheetProps } from "../item/item-sheet";
 import { Modal } from "../parts/modal";
 import { Empty, Problem } from "../parts/notices";
-import { Letters } from "./letter";
+import { Messages } from "./message";
 
 export function ConversationsPage({ limit, showMore }: { limit: number; showMore(): void }): VNode | null {
-  const { view } = useView<{ threads: Letter[][]; hasMore: boolean }>(`conversations?limit=${limit}`);
+  const { view } = useView<{ threads: ShownMessage[][]; hasMore: boolean }>(`conversations?limit=${limit}`);
   if (!view) return null;
   if (view.threads.length === 0) {
     return (
@@ -26,9 +26,9 @@ export function ConversationsPage({ limit, showMore }: { limit: number; showMore
         <h2>Conversations</h2>
         <p>Messages that are about no item, the latest first.</p>
       </div>
-      {view.threads.map((letters) => (
-        <div class="thread" key={letters[0]?.file}>
-          <Letters letters={letters} />
+      {view.threads.map((messages) => (
+        <div class="thread" key={messages[0]?.file}>
+          <Messages messages={messages} />
         </div>
       ))}
       {view.hasMore && (
@@ -41,12 +41,12 @@ export function ConversationsPage({ limit, showMore }: { limit: number; showMore
 }
 
 export function ThreadSheet({ address, onClose }: SheetProps): VNode {
-  const { view, failure } = useView<{ letters: Letter[] }>(address);
+  const { view, failure } = useView<{ messages: ShownMessage[] }>(address);
   return (
-    <Modal kind="sheet" title={view?.letters[0]?.subject || "Thread"} onClose={onClose}>
+    <Modal kind="sheet" title={view?.messages[0]?.subject || "Thread"} onClose={onClose}>
       <div class="sheet-body">
         <Problem text={failure?.message} />
-        {view && <Letters letters={view.letters} />}
+        {view && <Messages messages={view.messages} />}
       </div>
     </Modal>
   );

@@ -8,7 +8,7 @@ import { writeMessage } from "../forms/mail-forms";
 import { Icon } from "../parts/icon";
 import { Age, Agent, HUMAN, ItemLink, State } from "../parts/labels";
 import { Empty, ShowMore } from "../parts/notices";
-import { Letters } from "./letter";
+import { Messages } from "./message";
 
 interface Props {
   agent: string;
@@ -43,8 +43,8 @@ export function InboxesPage({ agents, ...inbox }: Props & Pick<BoardView, "agent
 function Inbox({ agent, limit, showMore, hasUnread }: Props & { hasUnread: boolean }): VNode | null {
   const { view } = useView<AgentView>(`inboxes/${agent}?limit=${limit}`);
   if (!view) return null;
-  const { letters, items, waitingOn } = view;
-  const [newest] = letters.shown;
+  const { messages, items, waitingOn } = view;
+  const [newest] = messages.shown;
   const isOwn = agent === HUMAN;
   return (
     <div class="reading">
@@ -89,13 +89,13 @@ function Inbox({ agent, limit, showMore, hasUnread }: Props & { hasUnread: boole
           <ShowMore left={waitingOn.total - waitingOn.shown.length} onClick={showMore} />
         </section>
       )}
-      {letters.total === 0 && (
+      {messages.total === 0 && (
         <Empty icon="send" title="No mail yet">
           <p>Messages to {agent} appear here as they are sent.</p>
         </Empty>
       )}
-      <Letters letters={letters.shown} />
-      <ShowMore left={letters.total - letters.shown.length} onClick={showMore} />
+      <Messages messages={messages.shown} />
+      <ShowMore left={messages.total - messages.shown.length} onClick={showMore} />
     </div>
   );
 }

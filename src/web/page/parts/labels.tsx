@@ -23,7 +23,7 @@ export const RUN_STATUS_NAMES: Record<RunStatus, string> = {
   blocked: "blocked",
   shipped: "shipped",
   done: "done",
-  reset: "ended",
+  reset: "reset",
 };
 
 const HUES = [45, 165, 255, 330, 205, 95, 295, 15];
@@ -79,8 +79,4 @@ export function ItemLink({ id, title }: { id: number; title?: string }): VNode {
       <span class="id">#{id}</span> {title}
     </a>
   );
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }

@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { grouped } from "../../../core/counted";
 import { Signal, useSignal } from "../data/signal";
 import { Icon, type IconName } from "./icon";
 import { HUMAN } from "./labels";
@@ -68,7 +69,7 @@ export function ShowMore({ left, onClick }: { left: number; onClick(): void }): 
   if (left <= 0) return null;
   return (
     <button type="button" class="quiet more" onClick={onClick}>
-      {left.toLocaleString("en")} more
+      {grouped(left)} more
     </button>
   );
 }

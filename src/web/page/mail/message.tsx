@@ -1,17 +1,17 @@
 import type { VNode } from "preact";
-import type { Letter } from "../../views/mail";
+import type { ShownMessage } from "../../views/mail";
 import { reply } from "../forms/mail-forms";
 import { Icon } from "../parts/icon";
 import { Age, Avatar, Commit, HUMAN, ItemLink, State } from "../parts/labels";
 import { Markdown } from "../parts/markdown";
 
-export function LetterView({ letter, showsItem }: { letter: Letter; showsItem?: boolean }): VNode {
-  const { from, to, number, item, subject, body, at, verdict, commit, ask, open, unread, refersTo } = letter;
+export function MessageView({ message, showsItem }: { message: ShownMessage; showsItem?: boolean }): VNode {
+  const { from, to, number, item, subject, body, at, verdict, commit, ask, open, unread, refersTo } = message;
   const isForPerson = to === HUMAN && from !== HUMAN && from !== "";
   return (
     <li class="event" data-message={`${to}/${number}`} tabIndex={-1}>
       <Avatar name={from} />
-      <article class={open && isForPerson ? "letter urgent" : "letter"}>
+      <article class={open && isForPerson ? "message urgent" : "message"}>
         <p class="byline">
           <strong>{from || "someone"}</strong> to <strong>{to}</strong>
           {showsItem && item !== null && <ItemLink id={item} />}
@@ -41,7 +41,7 @@ export function LetterView({ letter, showsItem }: { letter: Letter; showsItem?: 
           </p>
         )}
         {isForPerson && (
-          <button type="button" class={open ? "primary" : ""} onClick={() => reply(letter)}>
+          <button type="button" class={open ? "primary" : ""} onClick={() => reply(message)}>
             <Icon name="reply" /> {open ? "Answer" : "Reply"}
           </button>
         )}
@@ -52,18 +52,18 @@ export function LetterView({ letter, showsItem }: { letter: Letter; showsItem?: 
 
 /** Goes to the message if it is in the same list. Otherwise the link opens its thread. */
 function showIfNear(event: MouseEvent, key: string): void {
-  const list = (event.target as Element).closest(".story");
-  const message = list?.querySelector<HTMLElement>(`[data-message="${CSS.escape(key)}"]`);
-  if (!message) return;
+  const list = (event.target as Element).closest(".entries");
+  const near = list?.querySelector<HTMLElement>(`[data-message="${CSS.escape(key)}"]`);
+  if (!near) return;
   event.preventDefault();
-  message.focus();
+  near.focus();
 }
 
-export function Letters({ letters }: { letters: Letter[] }): VNode {
+export function Messages({ messages }: { messages: ShownMessage[] }): VNode {
   return (
-    <ol class="story">
-      {letters.map((letter) => (
-        <LetterView key={letter.file} letter={letter} showsItem />
+    <ol class="entries">
+      {messages.map((message) => (
+        <MessageView key={message.file} message={message} showsItem />
       ))}
     </ol>
   );

@@ -1,16 +1,16 @@
 import type { ComponentChildren, VNode } from "preact";
-import type { StoryEntry } from "../../views/item";
-import { LetterView } from "../mail/letter";
+import type { ShownEntry } from "../../views/item";
+import { MessageView } from "../mail/message";
 import { Age, Avatar, Commit, State } from "../parts/labels";
 import { Markdown } from "../parts/markdown";
 
-type Happening = Exclude<StoryEntry, { kind: "message" }>;
+type Happening = Exclude<ShownEntry, { kind: "message" }>;
 
-export function Story({ entries }: { entries: StoryEntry[] }): VNode {
+export function ItemLog({ entries }: { entries: ShownEntry[] }): VNode {
   return (
-    <ol class="story">
+    <ol class="entries">
       {entries.map((entry, index) => {
-        if (entry.kind === "message") return <LetterView key={entry.file} letter={entry} />;
+        if (entry.kind === "message") return <MessageView key={entry.file} message={entry} />;
         // A verdict's move repeats the subject of its message.
         const next = entries[index + 1];
         const isEcho = next?.kind === "message" && next.at === entry.at && entry.kind !== "run";
@@ -22,8 +22,7 @@ export function Story({ entries }: { entries: StoryEntry[] }): VNode {
 
 function Event({ entry, isEcho }: { entry: Happening; isEcho: boolean }): VNode {
   const text = entry.kind === "run" ? entry.body : isEcho ? null : entry.note;
-  // A run signs its moves with a note alone.
-  const by = entry.by ?? (entry.kind === "run" || entry.note?.startsWith("run: ") ? "run" : null);
+  const by = entry.by ?? (entry.kind === "run" ? "run" : null);
   return (
     <li class="event" data-kind={entry.kind}>
       {entry.kind === "comment" ? <Avatar name={by} /> : <span class="dot" />}
@@ -31,7 +30,7 @@ function Event({ entry, isEcho }: { entry: Happening; isEcho: boolean }): VNode 
         <p class="byline">
           <strong>{by ?? "someone"}</strong> {deedOf(entry)} <Commit id={entry.commit} /> <Age at={entry.at} />
         </p>
-        {text && entry.kind !== "run" && (entry.by || by !== "run") && <Markdown text={text} />}
+        {text && entry.kind !== "run" && <Markdown text={text} />}
         {text && entry.kind === "run" && (
           <details>
             <summary>Details</summary>
@@ -48,7 +47,7 @@ function deedOf(entry: Happening): ComponentChildren {
   if (entry.kind !== "move") return { created: "added it", comment: "commented", edit: "edited it" }[entry.kind];
   return (
     <>
-      {entry.forced ? "overrode a rule to move" : "moved"} it to <State state={entry.to} />
+      {entry.forced ? "forced" : "moved"} it to <State state={entry.to} />
     </>
   );
 }
