@@ -208,7 +208,7 @@ describe("commits", () => {
     project.run(["comment", "1", "Merged"]);
     expect(project.run(["status", "1"]).stdout).toMatch(`Approved at  ${first}`);
     expect(project.run(["status"]).stdout).toContain(`(at ${first.slice(0, 10)})`);
-    expect(project.run(["log", "1"]).stdout).toContain(`approved at ${first.slice(0, 10)}`);
+    expect(project.run(["log", "1"]).stdout).toContain(`(verdict approved) at ${first.slice(0, 10)}`);
   });
 
   test.each(["nothing", "--all", "HEAD^{tree}", "^HEAD", "HEAD..HEAD"])("the revision %s is refused", (commit) => {
