@@ -10,7 +10,7 @@ export const ACTIONS = {
   watch: "Wait for mail, and print it",
   take: "Claim an item and start on it",
   inbox: "Show what an agent has to read, answer and do",
-  log: "Show the story of an item or of the board",
+  log: "Show all that happened to an item or on the board",
   edit: "Change an item's text, people or dependencies",
   comment: "Add a remark to an item",
   run: "Take an item through steps that the board proves",

@@ -26,7 +26,7 @@ test.for([
   ["a note", 64 * KIB, "64 KiB", (size) => ["status", "1", "blocked", "--note", "x".repeat(size)]],
   ["a comment", 64 * KIB, "64 KiB", (size) => ["comment", "1", "x".repeat(size)]],
   ["a body", 16 * MIB, "16 MiB", () => ["send", "human", "Hello", "--body", "@../text"]],
-  ["a description", 16 * MIB, "16 MiB", () => ["add", "Bills", "--body", "@../text"]],
+  ["an item's body", 16 * MIB, "16 MiB", () => ["add", "Bills", "--body", "@../text"]],
 ] as const)("%s is refused by name just past its limit, and accepted at it", ([, limit, name, argsOf], context) => {
   const { project, json } = cappedProject(context);
   const before = project.tree();

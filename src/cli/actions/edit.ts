@@ -14,7 +14,7 @@ export const main = mainOf({
   arguments: "<id>",
   flags: {
     "--title <text>": "the new title",
-    [`--body ${LONG_TEXT}`]: "the new description",
+    [`--body ${LONG_TEXT}`]: "the new body",
     "--assignee <agent>": "who does the work from now on",
     "--reviewer <agent>": "who reviews it",
     "--after <ids>": "the items that it waits for, such as 1,2",

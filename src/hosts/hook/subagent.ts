@@ -3,7 +3,7 @@ import { readLiveRuns } from "../../runs/view";
 import type { Hook } from "./answer";
 import { ownRuns } from "./own-runs";
 
-/** Lets a person find, from the run's story, what a subagent did. */
+/** Lets a person find, from the run's log, what a subagent did. */
 export function noteSubagent(hook: Hook): void {
   const { board, agent, event } = hook;
   const transcript = event.subagentTranscript ? `, whose transcript is ${event.subagentTranscript}` : "";
