@@ -1,5 +1,5 @@
 import type { Change } from "../store/change";
-import { type BoardMessage, inboxOf, readCursor, readMessageFile, readMessages } from "../store/inbox-files";
+import { type BoardMessage, highestSeen, inboxOf, readMessageFile, readMessages } from "../store/inbox-files";
 import { findItem, writeItem } from "../store/item-files";
 import type { BoardItem } from "../store/item-format";
 import type { BoardMessageHead, BoardVerdict } from "../store/message-format";
@@ -31,13 +31,13 @@ export function giveVerdict(change: Change, item: BoardItem, { head, verdict, an
 export function hasMissedOffer(change: Change, item: BoardItem, agent: string, answered: BoardMessage[] = []): boolean {
   const underReview = commitUnderReview(item);
   if (!underReview) return false;
-  const cursor = change.tolerating(() => readCursor(change, agent)) ?? 0;
+  const read = change.tolerating(() => highestSeen(change, agent)) ?? 0;
   const mailAbove = (since: number): BoardMessage[] =>
     readMessages(change, agent, since).filter((message) => message.item === item.id);
   const isOffer = ({ commit }: BoardMessage): boolean => commit === underReview;
   // First, since it opens only the unread mail.
-  if (!mailAbove(cursor).some(isOffer)) return false;
-  const seen = mailAbove(0).filter(({ number }) => number <= cursor || answered.some((one) => one.number === number));
+  if (!mailAbove(read).some(isOffer)) return false;
+  const seen = mailAbove(0).filter(({ number }) => number <= read || answered.some((one) => one.number === number));
   return seen.length > 0 && !seen.some(isOffer);
 }
 
@@ -63,7 +63,7 @@ function commitMeant(change: Change, item: BoardItem, sender: string, answered: 
     message?.item === item.id && message.commit !== undefined;
   if (answered.length > 0) return answered.toSorted((a, b) => a.number - b.number).findLast(isRequest)?.commit;
   if (item.run || !hasSupersededOffer(item)) return undefined;
-  for (const entry of listNumbered(change, inboxOf(sender), 0, readCursor(change, sender)).reverse()) {
+  for (const entry of listNumbered(change, inboxOf(sender), 0, highestSeen(change, sender)).reverse()) {
     const message = change.tolerating(() => readMessageFile(change, sender, entry));
     if (isRequest(message)) return message?.commit;
   }

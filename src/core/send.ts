@@ -3,7 +3,7 @@ import { resolveCommit } from "../git/git";
 import type { Board } from "../store/board";
 import type { Change } from "../store/change";
 import { commit } from "../store/commit";
-import { appendMessage, type BoardMessage, findMessage, inboxOf, readCursor } from "../store/inbox-files";
+import { appendMessage, type BoardMessage, findMessage, highestSeen, inboxOf } from "../store/inbox-files";
 import { findItem, readItem } from "../store/item-files";
 import type { BoardItem } from "../store/item-format";
 import { type BoardVerdict, splitVerdict, VERDICT_LINES } from "../store/message-format";
@@ -91,7 +91,7 @@ function readWithdrawn(change: Change, sender: string, recipients: string[], num
 }
 
 function warnOfUnreadMail(change: Change, sender: string, answered: number[]): void {
-  const waiting = change.tolerating(() => listNumbered(change, inboxOf(sender), readCursor(change, sender) + 1)) ?? [];
+  const waiting = change.tolerating(() => listNumbered(change, inboxOf(sender), highestSeen(change, sender) + 1)) ?? [];
   const unread = waiting.filter(({ number }) => !answered.includes(number)).length;
   if (unread > 0) change.warn(`${sender} has ${counted(unread, "unread message")}. Run \`board watch ${sender}\`.`);
 }

@@ -1,5 +1,5 @@
 import { ErrorCode } from "../errors";
-import { cursorStandIn, positionOf } from "./batch";
+import { currentBatch, cursorStandIn, positionOf } from "./batch";
 import type { Change } from "./change";
 import { damaged } from "./failures";
 import {
@@ -110,6 +110,12 @@ export function readCursor(snapshot: Snapshot, agent: string): number {
   if (!/^\d+$/.test(text) || !Number.isSafeInteger(Number(text)))
     throw damaged(snapshot.shown(cursorFile(agent)), "does not hold a message number");
   return Math.max(Number(text), positionOf(cursorStandIn(snapshot.board, agent)));
+}
+
+/** The highest number that an agent has been shown: its cursor, or inside a `watch --exec` command, its batch. */
+export function highestSeen(snapshot: Snapshot, agent: string): number {
+  const batch = cursorStandIn(snapshot.board, agent) && currentBatch();
+  return Math.max(readCursor(snapshot, agent), batch?.highest ?? 0);
 }
 
 export function writeCursor(change: Change, agent: string, number: number): void {

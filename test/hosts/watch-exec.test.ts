@@ -1,9 +1,9 @@
 import { expect, test, vi } from "vitest";
-import { readBoardCursor } from "../../src";
+import { moveBoardItem, readBoardCursor } from "../../src";
 import { connect } from "../mcp/client";
 import { pathWithBoard } from "../support/guide";
-import { send } from "../support/items";
-import { BOARD, emptyProject, projectWithBoard } from "../support/project";
+import { itemThrough, send } from "../support/items";
+import { BOARD, emptyProject, projectWithBoard, repositoryWithBoard } from "../support/project";
 
 const until = (check) => vi.waitFor(check, { timeout: 60_000, interval: 20 });
 const cursorOf = (project) => readBoardCursor("reviewer", project.path);
@@ -67,6 +67,21 @@ test.each([
   project.run(["watch", "reviewer", "--exec", command], { env: { PATH: pathWithBoard() } });
   const numbers = linesOf(project.read("read")).flatMap(({ messages = [] }) => messages.map(({ number }) => number));
   expect([numbers, JSON.parse(project.read("inbox")).unread, cursorOf(project)]).toEqual([[1, 2], [], cursor]);
+});
+
+test("the command has seen its batch: its verdict covers the commit offered there, with no word of unread mail", () => {
+  const project = repositoryWithBoard();
+  const item = itemThrough(project, ["in-progress"]);
+  for (const verdict of ["changes-requested", "approved"]) {
+    const commits = [project.commitAll(), project.commitAll()];
+    moveBoardItem(item, "ready-for-review", { commit: commits[0] }, project.path);
+    send(project, { item, commit: commits[1] });
+    const command = `board send implementer Review --item 1 --verdict ${verdict} --json`;
+    const { stderr } = project.run(["watch", "reviewer", "--exec", command], { env: { PATH: pathWithBoard() } });
+    const { item: judged, warnings } = JSON.parse(stderr);
+    expect([judged.history.at(-1), warnings]).toMatchObject([{ to: verdict, commit: commits[1] }, undefined]);
+    moveBoardItem(item, "in-progress", {}, project.path);
+  }
 });
 
 test("an MCP server in the command moves no cursor, but a watch on another board does", async () => {
