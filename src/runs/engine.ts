@@ -1,7 +1,7 @@
 import type { Run } from "../store/run-format";
 import type { Effect, EngineEvent } from "./events";
 import { claimGate, settleGate } from "./gate-rules";
-import { currentStep, isGate, isHeld } from "./position";
+import { currentStep, isGate, isHeld, judgesCode } from "./position";
 import { Transition } from "./transition";
 
 /** The engine: what becomes of a run when something happens. It reads and writes nothing. */
@@ -49,7 +49,13 @@ function apply(next: Transition, event: EngineEvent): void {
       next.judgeAgain(event.tip);
       break;
     case "approved":
-      decide(next, "approved", `approved ${step.id}`);
+      decide(
+        next,
+        "approved",
+        `approved ${step.id}`,
+        "",
+        judgesCode(step, run.index, run.steps) ? run.commit : undefined,
+      );
       next.proceed();
       break;
     case "rejected":
@@ -126,9 +132,9 @@ function takeRejection(next: Transition, why: string): void {
 }
 
 /** A person's decision also goes to the assignee, whom it wakes. */
-function decide(next: Transition, event: string, summary: string, why = ""): void {
+function decide(next: Transition, event: string, summary: string, why = "", commit?: string): void {
   const { item } = next.run;
-  next.log(event, summary, why || undefined);
+  next.log(event, summary, why || undefined, commit);
   const body = [why, event !== "reset" && `Go on with \`board run next ${item}\`.`].filter(Boolean).join("\n\n");
   next.effects.push({ kind: "mail", to: "assignee", subject: `Item ${item}: ${summary}`, body });
 }

@@ -133,6 +133,19 @@ describe("a run and the person's prompt", () => {
     expect(runOf(project).status).toBe("agent");
   });
 
+  test("an approval of code that has since moved is refused, and the person is told to look, not to repeat it", () => {
+    const flow = ["implement", "approve", "check"].map((type) => ({ id: type, type }));
+    const project = projectWithFlows({ flows: { approved: flow } });
+    const worktree = startRun(project, "approved");
+    handIn(worktree, implement(worktree));
+    implement(worktree, "more");
+    expect(contextOf(session(project, "implementer")("prompt", "approve 1"))).toMatch(/refused.*`board run next 1`/);
+    const tip = worktree.git("rev-parse", "HEAD");
+    expect(worktree.json(["run", "next"]).message).toContain(`approval of commit ${tip.slice(0, 10)}`);
+    session(project, "implementer")("prompt", "approve 1");
+    expect(eventsOf(project, "approved")).toMatchObject([{ commit: tip }]);
+  });
+
   test("while a run waits for the person, an agent may not prompt a client that would pass for theirs", () => {
     const project = projectWithFlows();
     const worktree = startRun(project, "approved");

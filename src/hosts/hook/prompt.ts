@@ -82,6 +82,8 @@ function carryOut({ board }: Hook, decision: Decision, id: number, text: string)
   } catch (error) {
     // A refusal can quote an agent, so it is not passed on.
     if (!hasCode(error, ErrorCode.runRefused)) logHookError(board, JSON.stringify(messageOf(error)));
-    return `The user's ${NOUNS[decision]} for item ${id} was refused. In their terminal, \`board run ${decision} ${id}\` shows why.`;
+    // Typed again, any other decision could land on code or a question that the person has not seen.
+    const advice = decision === "retry" ? `retry ${id}\` shows why` : `next ${id}\` shows what the run waits for now`;
+    return `The user's ${NOUNS[decision]} for item ${id} was refused. In their terminal, \`board run ${advice}.`;
   }
 }
