@@ -1,4 +1,4 @@
-import { Command, CommanderError, type Option } from "commander";
+import { Command, CommanderError } from "commander";
 import { badArgument, quoted } from "../errors";
 import type { Action } from "./action";
 import { Call } from "./call";
@@ -38,16 +38,16 @@ export function parseCall(action: Usage, argv: string[]): Call | string {
   );
 }
 
-/** In `--body $EMPTY --verdict approved`, commander would take the verdict for the body. A missing `--json` shows by itself. */
+/** In `--body $EMPTY --verdict approved`, commander would take the verdict's flag for the body. */
 function refuseFlagAsValue({ options }: Command, argv: string[]): void {
-  const optionOf = (word = ""): Option | undefined => options.find(({ long }) => long === word);
+  const flags = ["--help", "-h", ...options.flatMap(({ long, short }) => [long, short])];
   for (let index = 0; index < argv.length && argv[index] !== "--"; index++) {
     const flag = argv[index];
-    if (!optionOf(flag)?.required) continue;
-    const value = argv[++index];
-    if (value === "--json" || !optionOf(value?.match(/^--[\w-]+(?==\S*$|$)/)?.[0] ?? "")) continue;
+    if (!options.some(({ long, required }) => required && long === flag)) continue;
+    const value = argv[++index] ?? "";
+    if (!flags.includes(value.replace(/=\S*$/, ""))) continue;
     throw badArgument(
-      `${flag} has no value, since the flag ${quoted(value)} follows it. Put quotes around a value that may be empty. To mean that text, join them with =.`,
+      `${flag} has no value, since the flag ${quoted(value)} follows it. Put quotes around a value that may be empty. To mean that text, join the two with =.`,
     );
   }
 }

@@ -22,12 +22,9 @@ test("flags stand anywhere, in either form, and the last repeat wins", () => {
   expect(item).toMatchObject({ title: "Fix two lines", assignee: "send", reviewer: "b", history: [{ by: "lead" }] });
 });
 
-test.each(["- fix a", "--json", "-x", "--", "--help", "--ask is broken", "--other"])(
-  "the value %j is a value",
-  (body) => {
-    expect(projectWithBoard().json([...SEND, "--body", body]).message.body).toBe(body);
-  },
-);
+test.each(["- fix a", "-x", "--", "--ask is broken", "--other"])("the value %j is a value", (body) => {
+  expect(projectWithBoard().json([...SEND, "--body", body]).message.body).toBe(body);
+});
 
 test("the name of a flag is a value after =", () => {
   expect(projectWithBoard().json([...SEND, "--body=--ask"]).message.body).toBe("--ask");
@@ -107,6 +104,9 @@ test("bad input gets exit 1, says what to type, and changes nothing", () => {
     [[...SEND, "--body", "--verdict", "approved"], "--body has no value"],
     [[...SEND, "--body", "--item=1"], "--body has no value"],
     [[...SEND, "--body", "--ask"], "--body has no value"],
+    [[...SEND, "--body", "--help"], "--body has no value"],
+    [["edit", "1", "--title", "--json"], "--title has no value"],
+    [["edit", "1", "--title", "-j"], "--title has no value"],
     [[...SEND, "--re", "one"], "Invalid --re"],
     [["watch"], "board watch <agent>"],
     [["watch", "reviewer", "--timeout", "-1"], "give seconds"],
