@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { addBoardItem, commentOnBoardItem, moveBoardItem, sendBoardMessage } from "../../src";
-import { projectWithBoard } from "../support/project";
+import { projectWithBoard, repositoryWithBoard } from "../support/project";
 import { serve } from "./support/server";
 
 const idsOf = ({ columns }) => columns.flatMap(({ shown }) => shown.map(({ id }) => id));
@@ -52,6 +52,16 @@ describe("the page's views", () => {
       sendBoardMessage({ from, to: "human", subject: "Look", item: 1, ask: true }, project.path);
     const { needs } = await (await serve(project)).view("board");
     expect(needs.shown).toMatchObject([{ ask: { from: "codex" } }, { card: { id: 1 } }]);
+  });
+
+  it("lists the worker's question beside its request for review, and lets no verdict answer it", async () => {
+    const project = repositoryWithBoard();
+    addBoardItem({ title: "Work", assignee: "claude", reviewer: "human" }, project.path);
+    for (const state of ["in-progress", "ready-for-review"]) moveBoardItem(1, state, {}, project.path);
+    for (const ask of [{ subject: "Please review", commit: "HEAD" }, { subject: "May I drop the table?" }])
+      sendBoardMessage({ from: "claude", to: "human", item: 1, ask: true, ...ask }, project.path);
+    const { needs } = await (await serve(project)).view("board");
+    expect(needs.shown).toMatchObject([{ ask: { number: 2 } }, { card: { id: 1, requests: [{ number: 1 }] } }]);
   });
 
   it("counts an answered ask as a sign of life, and as no wait", async () => {

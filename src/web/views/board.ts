@@ -1,7 +1,6 @@
 import path from "node:path";
 import type { MessageSummary } from "../../core/asks";
 import type { Contents } from "../../core/contents";
-import { workerOf } from "../../core/history";
 import { nextMoveOn } from "../../core/next-move";
 import { type Activity, overviewOf, type Waiting } from "../../core/overview";
 import { HUMAN } from "../../core/states";
@@ -10,7 +9,7 @@ import type { Board } from "../../store/board";
 import { AGENT_NAME } from "../../store/inbox-files";
 import { BOARD_STATES, type BoardItem, type BoardState } from "../../store/item-format";
 import type { HeldContents } from "../live-board";
-import { type Card, cardOf } from "./card";
+import { type Card, cardOf, requestsAmong } from "./card";
 import { searchFor } from "./search";
 import { unreadTest } from "./unread";
 
@@ -80,13 +79,11 @@ function openWork({ items, messages, inboxes, asks, lookUp }: HeldContents): Con
 
 /** The open asks to the person, and the items on which the person has the next move. Nothing is listed twice. */
 function needsOf(own: BoardItem[], contents: HeldContents): Need[] {
-  const inReview = new Map(
-    own.filter(({ state }) => state === "ready-for-review").map((item) => [item.id, workerOf(item)]),
-  );
   // A request for review is settled by the verdict, so the item stands for it.
-  const isRequest = ({ from, item, commit }: MessageSummary): boolean =>
-    item !== null && inReview.has(item) && (commit !== undefined || from === inReview.get(item));
-  const asks = contents.asks.filter((ask) => ask.to === HUMAN && !isRequest(ask));
+  const toPerson = contents.asks.filter(({ to }) => to === HUMAN);
+  const asksAbout = ({ id }: BoardItem): MessageSummary[] => toPerson.filter(({ item }) => item === id);
+  const requests = new Set(own.flatMap((item) => requestsAmong(asksAbout(item), item)));
+  const asks = toPerson.filter((ask) => !requests.has(ask));
   // What holds up an agent comes before the person's own work and what has been set aside.
   const rank = ({ run, state }: BoardItem): number => (run || state === "ready-for-review" ? 0 : 1);
   const items = own

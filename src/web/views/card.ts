@@ -19,22 +19,34 @@ export interface Card extends BriefItem {
   waitsFor: number[];
   /** The open asks about it. */
   asks: Pick<MessageSummary, "from" | "to" | "number" | "subject" | "commit">[];
+  /** Those of them that ask the person for the review, and that the verdict answers. */
+  requests: Card["asks"];
   /** The commit under review, or the one approved. */
   commit: string | undefined;
 }
 
-export function cardOf(item: BoardItem, { asks, lookUp }: HeldContents): Card {
+export function cardOf(item: BoardItem, contents: HeldContents): Card {
+  const asks = contents.asks
+    .filter((ask) => ask.item === item.id)
+    .map(({ from, to, number, subject, commit }) => ({ from, to, number, subject, commit }));
   return {
     ...briefOf(item),
     worker: workerOf(item),
     since: latestMove(item)?.at ?? item.createdAt,
     next: nextBoardStates(item.state).filter((state) => mayMove(item, state)),
-    waitsFor: item.state === "approved" ? [] : unmetDependencies(item, lookUp),
-    asks: asks
-      .filter((ask) => ask.item === item.id)
-      .map(({ from, to, number, subject, commit }) => ({ from, to, number, subject, commit })),
+    waitsFor: item.state === "approved" ? [] : unmetDependencies(item, contents.lookUp),
+    asks,
+    requests: requestsAmong(asks, item),
     commit: reviewedCommit(item),
   };
+}
+
+/** An ask that names a commit, or else the worker's only one. Any other is a question, which needs its own answer. */
+export function requestsAmong<Ask extends Card["asks"][number]>(asks: Ask[], item: BoardItem): Ask[] {
+  const toPerson = item.state === "ready-for-review" ? asks.filter(({ to }) => to === HUMAN) : [];
+  const offers = toPerson.filter(({ commit }) => commit !== undefined);
+  const workers = toPerson.filter(({ from }) => from === workerOf(item));
+  return offers.length === 0 && workers.length === 1 ? workers : offers;
 }
 
 /** Asks the rules themselves, by making the move on a copy. Dependencies can be overridden, so none is looked up. */

@@ -48,12 +48,13 @@ export function reply({ from, number, subject, ask }: MessageSummary): void {
 }
 
 /** The verdict names the commit that was on screen, so it is refused if a newer one is offered in the meantime. */
-export function giveVerdict({ id, title, worker, commit, asks }: Card, verdict: BoardVerdict): void {
+export function giveVerdict(card: Card, verdict: BoardVerdict): void {
+  const { id, title, worker, commit } = card;
   const isApproval = verdict === "approved";
   const to = worker ?? HUMAN;
   const name = isApproval ? "Approve" : "Request changes";
   // The form quotes the requests that the verdict answers.
-  const requests = asks.filter((ask) => ask.to === HUMAN && ask.from === to && (ask.commit ?? commit) === commit);
+  const requests = card.requests.filter((ask) => ask.from === to && (ask.commit ?? commit) === commit);
   const re = requests.map(({ number }) => number);
   openForm(
     name,
