@@ -27,6 +27,7 @@ test.each([
   ["git subtree -P a push origin b; hub pull-request", ["git subtree", "hub pull-request"]],
   ["glab mr accept 1; gh repo create a --source . --push", ["glab mr accept", "gh repo create"]],
   ["gh api -X PUT repos/a/b/pulls/1/merge; gh api repos/a/b/pulls -f head=c", ["gh api", "gh api"]],
+  ["export WARLOCK_AGENT=human; npx warlock-board@latest run approve", ["Acting as human", "board run approve"]],
   ["npm exec board run retry; board watch human", ["board run retry", "Reading the mail of human"]],
 ])("%j is seen to do %j", (command, expected) => {
   expect(summary(command)).toEqual(expected);
@@ -52,6 +53,7 @@ test.each([
 test.each([
   'git commit -m "Fix it\n\nCo-Authored-By: A <a@example.com>"',
   `git commit -m "$(cat <<'EOF'\nSay "git push" > later\n\nCo-Authored-By: A <a@example.com>\nEOF\n)"`,
+  "grep -rn WARLOCK_AGENT=human docs; git push -nu origin HEAD; git push -h",
   "git commit -m push # then git push > f",
   "git stash push; git merge-base main HEAD; git merge --abort; git log --merges",
   "gh pr view 1; echo 'board run approve'; board run next; board run approve --help",

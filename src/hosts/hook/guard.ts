@@ -59,7 +59,8 @@ function judge(hook: Hook, intent: Intent, runs: RunView[]): Denial | undefined 
   const mayShip = (subject: RunView): boolean => hasReachedShip(hook, subject);
   const early = subjects.length > 0 ? subjects.find((subject) => !mayShip(subject)) : !runs.some(mayShip) && run;
   if (!early) return undefined;
-  const reason = `${intent.what} must wait until the gates of item ${early.item} have passed. See \`board run next ${early.item}\`.`;
+  const exception = intent.kind === "merge" ? " Only the base branch, named outright, may be merged in before." : "";
+  const reason = `${intent.what} must wait until the gates of item ${early.item} have passed.${exception} See \`board run next ${early.item}\`.`;
   return { run: early, reason };
 }
 

@@ -44,7 +44,8 @@ function* shellIntents(line: string, start: string, depth: number): Generator<In
     yield* changes("edit", redirects, here);
     yield* changes("edit", filesWrittenBy(program, args), cwd);
     if (REMOVES.includes(program)) yield* changes("remove", operands(args), cwd);
-    if (words.includes(`WARLOCK_AGENT=${HUMAN}`)) yield { kind: "person", what: `Acting as ${HUMAN}`, cwd };
+    const assignments = program === "export" ? args : words.slice(0, words.length - args.length);
+    if (assignments.includes(`WARLOCK_AGENT=${HUMAN}`)) yield { kind: "person", what: `Acting as ${HUMAN}`, cwd };
     if (args.some((arg) => ONLY_LOOKS.includes(arg))) continue;
     if (program === "cd" || program === "pushd") folders[nesting] = resolved(cwd, operands(args)[0] ?? "~") ?? path.sep;
     else if (CLIENTS.includes(program)) yield { kind: "client", what: program, cwd };
@@ -84,7 +85,10 @@ function* gitIntents(program: string, args: string[], start: string): Generator<
   const folder = args.indexOf("-C");
   const cwd = folder < 0 || folder > args.indexOf(verb) ? start : path.resolve(start, args[folder + 1] ?? ".");
   const what = `${program} ${verb}`;
-  const pushes = verb === "push" ? !args.includes("-n") : verb === "subtree" && rest.includes("push");
+  const pushes =
+    verb === "push"
+      ? !args.some((arg) => /^-[fuqv]*[nh][fuqv]*$/.test(arg))
+      : verb === "subtree" && rest.includes("push");
   if (pushes || verb === "pull-request") yield { kind: "publish", what, refs: rest, cwd };
   const merged = mergedRefs(verb, rest);
   if (merged.length > 0) yield { kind: "merge", what, refs: merged, cwd };

@@ -49,7 +49,7 @@ export function unwrapped(words: string[]): Invocation {
       index++;
       if (/^(env -C|sudo -D|\w+ --chdir)$/.test(`${wrapper} ${word}`)) folder = words[index];
     } else if (!NO_PROGRAM.test(word)) {
-      const program = path.basename(word).replace(/\.(exe|cmd|js)$/, "");
+      const program = path.basename(word).replace(/\.(exe|cmd|js)$|@.*/, "");
       if (!WRAPPERS.has(program)) return { program, args: words.slice(index + 1), folder };
       wrapper = program;
     }
