@@ -4,7 +4,7 @@ import { raiseCursor } from "../core/mail";
 import type { Mail } from "../core/watch";
 import { WarlockError } from "../errors";
 import { openBatch, positionOf } from "../store/batch";
-import { bestEffort } from "../store/disk";
+import { readBoard } from "../store/snapshot";
 import type { Outcome } from "./action";
 import type { Call } from "./call";
 import { STDERR } from "./output";
@@ -23,7 +23,7 @@ export async function execOnMail(call: Call, command: string, mail: Mail): Promi
   const batch = `${counted(mail.messages.length, "message")} to ${mail.agent}`;
   if (failure) throw new WarlockError(null, `The command ${failure}, so its batch (${batch}) is still unread.`);
   // Later mail that the command read itself is handled too. If this fails, that mail only comes again.
-  if (read > highest) bestEffort(() => raiseCursor(call.board, mail.agent, read));
+  if (read > highest) readBoard(call.board).tolerating(() => raiseCursor(call.board, mail.agent, read));
   return { result, text: () => `The command handled ${batch}.` };
 }
 

@@ -69,6 +69,16 @@ test.each([
   expect([numbers, JSON.parse(project.read("inbox")).unread, cursorOf(project)]).toEqual([[1, 2], [], cursor]);
 });
 
+test("a command that read later mail has succeeded even if the cursor then cannot move", () => {
+  const project = projectWithBoard();
+  send(project);
+  const command = `board send reviewer More --from other; board watch; rmdir ${BOARD}/cursors; touch ${BOARD}/cursors`;
+  expect(project.json(["watch", "reviewer", "--exec", command], { env: { PATH: pathWithBoard() } })).toMatchObject({
+    exit: 0,
+    warnings: expect.arrayContaining([expect.stringContaining("will come again")]),
+  });
+});
+
 test("the command has seen its batch: its verdict covers the commit offered there, with no word of unread mail", () => {
   const project = repositoryWithBoard();
   const item = itemThrough(project, ["in-progress"]);
