@@ -10,7 +10,7 @@ import { styleFor } from "./text/style";
 export function mainOf(
   action: Action,
   print = printEnvelope,
-  perform = performOnce,
+  perform = async (call: Call): Promise<number> => present(call, await action.run(call), print),
 ): (argv: string[]) => Promise<number> {
   return async (argv) => {
     let call: Call | undefined;
@@ -18,15 +18,11 @@ export function mainOf(
       const parsed = parseCall(action, argv);
       if (typeof parsed === "string") return printHelp(parsed);
       call = parsed;
-      return await perform(action, call);
+      return await perform(call);
     } catch (error) {
       return reportFailure(error, call ? call.has("json") : mentionsJson(argv), call?.warnings, print);
     }
   };
-}
-
-export async function performOnce(action: Action, call: Call): Promise<number> {
-  return present(call, await action.run(call));
 }
 
 /** Prints an outcome, and gives the exit code. */

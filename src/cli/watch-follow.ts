@@ -5,7 +5,7 @@ import { messageOf } from "../errors";
 import type { BoardMessage } from "../store/inbox-files";
 import type { Action, Outcome } from "./action";
 import type { Call } from "./call";
-import { mainOf, performOnce, present } from "./main";
+import { mainOf, present } from "./main";
 import { STDOUT, writeAll } from "./output";
 import { jsonEscape, printWarnings } from "./report";
 
@@ -20,10 +20,7 @@ export interface Watch {
 
 /** With `--json` every envelope here is one line, a failure's too. */
 export function follow(watch: Watch, argv: string[]): Promise<number> {
-  // The word may have been another flag's value.
-  return mainOf(watch.action, printLine, (action, call) =>
-    call.has("follow") ? followMail(watch, call) : performOnce(action, call),
-  )(argv);
+  return mainOf(watch.action, printLine, (call) => followMail(watch, call))(argv);
 }
 
 async function followMail({ inputOf, handle }: Watch, call: Call): Promise<number> {
