@@ -2,10 +2,12 @@ import type * as z from "zod/mini";
 import { messageOf } from "../errors";
 import { damaged } from "./failures";
 
+const builtSchemas = new Map<() => z.ZodMiniType, z.ZodMiniType>();
+
 /**
  * Parses and validates a board file; `file` is its name as the user sees it. The value comes back as it
  * was written, so keys added by hand survive, and a schema's defaults or transforms have no effect.
- * The schema is not built for a value that `isValid` accepts.
+ * The schema is built once, when first needed, which is never for a value that `isValid` accepts.
  */
 export function parseJsonFile<T>(
   file: string,
@@ -22,10 +24,16 @@ export function parseJsonFile<T>(
       hasConflictMarkers(text) ? "holds git conflict markers" : `is not valid JSON (${messageOf(error)})`,
     );
   }
-  const fault = isValid?.(value) ? undefined : schema().safeParse(value).error?.issues[0];
+  const fault = isValid?.(value) ? undefined : built(schema).safeParse(value).error?.issues[0];
   if (!fault) return value as T;
   const place = fault.path.join(".");
   throw damaged(file, place ? `has a missing or invalid "${place}"` : "does not hold a JSON object");
+}
+
+function built(build: () => z.ZodMiniType): z.ZodMiniType {
+  const schema = builtSchemas.get(build) ?? build();
+  builtSchemas.set(build, schema);
+  return schema;
 }
 
 export function hasConflictMarkers(text: string): boolean {

@@ -19,14 +19,16 @@ export interface RunEvent {
   commit?: string | undefined;
 }
 
-const eventSchema: z.ZodMiniType<RunEvent> = z.object({
-  at: z.string(),
-  kind: z.string(),
-  by: z.nullable(z.string()),
-  summary: z.string(),
-  body: z.optional(z.string()),
-  commit: z.optional(z.string()),
-});
+function eventSchema(): z.ZodMiniType<RunEvent> {
+  return z.object({
+    at: z.string(),
+    kind: z.string(),
+    by: z.nullable(z.string()),
+    summary: z.string(),
+    body: z.optional(z.string()),
+    commit: z.optional(z.string()),
+  });
+}
 
 export function appendRunEvent(change: Change, item: number, event: RunEvent): void {
   change.write(takeNumber(change, eventsOf(item), event.kind).file, formatJson(event));
@@ -39,7 +41,7 @@ export function readRunEvents(snapshot: Snapshot, item: number): RunEvent[] {
 }
 
 export function readRunEventFile(snapshot: Snapshot, { file }: NumberedFile): RunEvent {
-  return parseJsonFile(snapshot.shown(file), snapshot.read(file) ?? "", () => eventSchema);
+  return parseJsonFile(snapshot.shown(file), snapshot.read(file) ?? "", eventSchema);
 }
 
 /** The ids of the items that have, or once had, a run. */

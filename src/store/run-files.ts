@@ -1,4 +1,3 @@
-import type * as z from "zod/mini";
 import type { Board } from "./board";
 import type { Change } from "./change";
 import { readItem, readItemFile } from "./item-files";
@@ -12,7 +11,6 @@ import { formatJson } from "./text";
 
 /** The ids of the live runs, one a line, so that a hook need not open every run that ever ended. */
 const LIVE = `${RUNS}/live`;
-let schema: z.ZodMiniType<Run> | undefined;
 
 export function isLive({ status }: Pick<Run, "status">): boolean {
   return status !== "shipped" && status !== "done" && status !== "reset";
@@ -22,12 +20,7 @@ export function isLive({ status }: Pick<Run, "status">): boolean {
 export function findRun(snapshot: Snapshot, item: number): Run | undefined {
   const text = snapshot.read(runFile(item));
   if (text === undefined) return undefined;
-  return parseJsonFile(snapshot.shown(runFile(item)), text, sharedRunSchema);
-}
-
-function sharedRunSchema(): z.ZodMiniType<Run> {
-  schema ??= runSchema();
-  return schema;
+  return parseJsonFile(snapshot.shown(runFile(item)), text, runSchema);
 }
 
 export function readItemOf(snapshot: Snapshot, { item: number, itemFile: file }: Run): BoardItem {
