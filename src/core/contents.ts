@@ -20,7 +20,11 @@ export function readContents(snapshot: Snapshot): Contents {
   };
 }
 
-export function unreadMessages({ messages, inboxes }: Contents): MessageSummary[] {
+export function unreadMessages(contents: Contents): MessageSummary[] {
+  return contents.messages.filter(aboveCursorTest(contents));
+}
+
+export function aboveCursorTest({ inboxes }: Contents): (message: MessageSummary) => boolean {
   const cursors = new Map(inboxes.map(({ agent, cursor }) => [agent, cursor]));
-  return messages.filter(({ to, number }) => number > (cursors.get(to) ?? 0));
+  return ({ to, number }) => number > (cursors.get(to) ?? 0);
 }

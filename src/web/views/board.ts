@@ -9,7 +9,7 @@ import type { Board } from "../../store/board";
 import { AGENT_NAME } from "../../store/inbox-files";
 import { BOARD_STATES, type BoardItem, type BoardState } from "../../store/item-format";
 import type { HeldContents } from "../live-board";
-import { type Card, cardOf, requestsAmong } from "./card";
+import { type Card, cardOf } from "./card";
 import { searchFor } from "./search";
 import { unreadTest } from "./unread";
 
@@ -79,20 +79,16 @@ function openWork({ items, messages, inboxes, asks, lookUp }: HeldContents): Con
 
 /** The open asks to the person, and the items on which the person has the next move. Nothing is listed twice. */
 function needsOf(own: BoardItem[], contents: HeldContents): Need[] {
+  const cards = own.map((item) => cardOf(item, contents));
   // A request for review is settled by the verdict, so the item stands for it.
-  const toPerson = contents.asks.filter(({ to }) => to === HUMAN);
-  const asksAbout = ({ id }: BoardItem): MessageSummary[] => toPerson.filter(({ item }) => item === id);
-  const requests = new Set(own.flatMap((item) => requestsAmong(asksAbout(item), item)));
-  const asks = toPerson.filter((ask) => !requests.has(ask));
+  const requests = new Set(cards.flatMap(({ id, requests }) => requests.map(({ number }) => `${id} ${number}`)));
+  const asks = contents.asks.filter(({ to, item, number }) => to === HUMAN && !requests.has(`${item} ${number}`));
   // What holds up an agent comes before the person's own work and what has been set aside.
-  const rank = ({ run, state }: BoardItem): number => (run || state === "ready-for-review" ? 0 : 1);
-  const items = own
-    .filter((item) => !asks.some(({ number }) => number === item.run?.question))
+  const rank = ({ run, state }: Card): number => (run || state === "ready-for-review" ? 0 : 1);
+  const listed = cards
+    .filter(({ run }) => !asks.some(({ number }) => number === run?.question))
     .sort((a, b) => rank(a) - rank(b));
-  return [
-    ...asks.map((ask): Need => ({ kind: "ask", ask })),
-    ...items.map((item): Need => ({ kind: "item", card: cardOf(item, contents) })),
-  ];
+  return [...asks.map((ask): Need => ({ kind: "ask", ask })), ...listed.map((card): Need => ({ kind: "item", card }))];
 }
 
 function agentsOf(contents: Contents): BoardView["agents"] {

@@ -42,7 +42,7 @@ export function cardOf(item: BoardItem, contents: HeldContents): Card {
 }
 
 /** An ask that names a commit, or else the worker's only one. Any other is a question, which needs its own answer. */
-export function requestsAmong<Ask extends Card["asks"][number]>(asks: Ask[], item: BoardItem): Ask[] {
+function requestsAmong(asks: Card["asks"], item: BoardItem): Card["asks"] {
   const toPerson = item.state === "ready-for-review" ? asks.filter(({ to }) => to === HUMAN) : [];
   const offers = toPerson.filter(({ commit }) => commit !== undefined);
   const workers = toPerson.filter(({ from }) => from === workerOf(item));

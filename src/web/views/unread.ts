@@ -1,10 +1,10 @@
 import type { MessageSummary } from "../../core/asks";
-import type { Contents } from "../../core/contents";
+import { aboveCursorTest, type Contents } from "../../core/contents";
 import { HUMAN } from "../../core/states";
 
 /** What the person has answered is read. Their cursor cannot say so without passing earlier mail that they have not seen. */
-export function unreadTest({ messages, inboxes }: Contents): (message: MessageSummary) => boolean {
-  const cursors = new Map(inboxes.map(({ agent, cursor }) => [agent, cursor]));
-  const answered = new Set(messages.filter(({ from }) => from === HUMAN).flatMap(({ re = [] }) => re));
-  return ({ to, number }) => number > (cursors.get(to) ?? 0) && !(to === HUMAN && answered.has(number));
+export function unreadTest(contents: Contents): (message: MessageSummary) => boolean {
+  const isAboveCursor = aboveCursorTest(contents);
+  const answered = new Set(contents.messages.filter(({ from }) => from === HUMAN).flatMap(({ re = [] }) => re));
+  return (message) => isAboveCursor(message) && !(message.to === HUMAN && answered.has(message.number));
 }
