@@ -104,6 +104,8 @@ function licenceOf(folder: string): string {
   return `===== ${name} ${version} =====\n\n${fs.readFileSync(`${folder}/${file}`, "utf8").trim()}\n`;
 }
 
+const nodePlugins = [lazyChildProcess, plainBuiltins, precompiledValidators, licences];
+
 const forNode: Options = {
   // CommonJS starts faster than an ES module, and `import` finds its names too.
   format: "cjs",
@@ -112,7 +114,7 @@ const forNode: Options = {
   noExternal: [/^(?!node:)/],
   removeNodeProtocol: false,
   silent: true,
-  esbuildPlugins: [lazyChildProcess, plainBuiltins, precompiledValidators, licences],
+  esbuildPlugins: nodePlugins,
   esbuildOptions(options) {
     // The launcher runs a bundle as a vm.Script, where `import()` does not exist.
     options.supported = { "dynamic-import": false };
@@ -131,7 +133,7 @@ export default defineConfig([
       chokidar: "node_modules/chokidar/index.js",
       ...Object.fromEntries(actions),
     },
-    esbuildPlugins: [sharedChokidar, lazyChildProcess, plainBuiltins, precompiledValidators, licences],
+    esbuildPlugins: [sharedChokidar, ...nodePlugins],
     minify: !process.env.BOARD_READABLE_BUILD,
   },
   { ...forNode, entry: { index: "src/index.ts" }, dts: true },

@@ -25,10 +25,13 @@ export function checkoutState(folder: string, paths: string[]): CheckoutState | 
   return { branch: header("# branch.head "), commit: header("# branch.oid "), dirty };
 }
 
+export function worktreeFolder(repository: string, name: string): string {
+  return path.join(repository, WORKTREES, name);
+}
+
 /** Makes or reuses `.worktrees/<name>` on `branch`, which starts at `start` if it is new. */
 export function ensureWorktree(repository: string, name: string, branch: string, start: string): string {
-  const folder = path.join(repository, WORKTREES, name);
-
+  const folder = worktreeFolder(repository, name);
   const found = checkoutState(folder, []);
   if (found?.branch === branch) return ignored(folder);
   if (found) throw runRefused(`${folder} is on ${found.branch}. Switch it to ${branch}, or move it away.`);

@@ -1,4 +1,3 @@
-import path from "node:path";
 import * as z from "zod/mini";
 import { stamp } from "../core/clock";
 import { lookUpOn } from "../core/dependencies";
@@ -7,7 +6,7 @@ import { withEntry } from "../core/history";
 import { dependencyObjection } from "../core/move-rules";
 import { ErrorCode, notAllowed, quoted, runRefused, WarlockError } from "../errors";
 import { tipOf } from "../git/branches";
-import { checkoutState, ensureWorktree, WORKTREES } from "../git/worktrees";
+import { checkoutState, ensureWorktree, worktreeFolder } from "../git/worktrees";
 import type { Board } from "../store/board";
 import { commit, obstacleToWriting } from "../store/commit";
 import { ITEMS, readItem } from "../store/item-files";
@@ -54,7 +53,7 @@ export async function startRun(board: Board, input: RunStartInput, options: RunO
   const steps = Object.hasOwn(flows, flow) && flows[flow];
   if (!steps) throw runRefused(`There is no flow ${quoted(flow)}. Use one of: ${Object.keys(flows).join(", ")}.`);
   const branch = isApart ? `board/${id}` : taskBranchAt(top, config, id);
-  const worktree = isApart ? path.join(repository, WORKTREES, String(id)) : top;
+  const worktree = isApart ? worktreeFolder(repository, String(id)) : top;
   const plan = { item: id, flow, repository, worktree, branch, base, steps, settings };
   const snapshot = readBoard(board);
   admit(snapshot, plan, by);
