@@ -1,8 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
 import { defineConfig, type Options } from "tsup";
-import { type $ZodType, compileFn } from "zod/v4/core";
-import * as validators from "./src/store/validators";
 
 type Plugin = NonNullable<Options["esbuildPlugins"]>[number];
 
@@ -45,41 +43,6 @@ const sharedChokidar: Plugin = {
   },
 };
 
-/** A command then builds no schema to read a sound file. */
-const precompiledValidators: Plugin = {
-  name: "precompiled-validators",
-  setup(build) {
-    build.onLoad({ filter: /src[\\/]store[\\/]validators\.ts$/ }, () => ({
-      contents: Object.entries(validators)
-        .map(([name, { schema }]) => `export const ${name} = ${validatorSource(schema)};`)
-        .join("\n"),
-    }));
-  },
-};
-
-/** zod hands its generated code and that code's constants only to `Function`, so they are taken from there. */
-function validatorSource(schema: $ZodType): string {
-  const real = Function;
-  let source = "";
-  const setSource = (values: Set<string>): string => `new Set(${JSON.stringify([...values.keys()])})`;
-  globalThis.Function = new Proxy(real, {
-    construct:
-      (_real, parts) =>
-      (_invalid: symbol, ...sets: Set<string>[]) => {
-        const factory = `(${parts.slice(0, -1)}) => {${parts.at(-1)}}`;
-        source = `((check) => (value) => check(value) === true)((${factory})(Symbol(), ${sets.map(setSource)}))`;
-        return () => {};
-      },
-  });
-  try {
-    compileFn(schema, { assertOnly: true });
-  } finally {
-    globalThis.Function = real;
-  }
-  if (!source) throw new Error("This version of zod generates its validators in another way");
-  return `/* @__PURE__ */ (() => ${source})()`;
-}
-
 const bundledPackages = new Set<string>();
 
 /** The package installs no dependencies, so it carries the licence of each one that it bundles. */
@@ -104,7 +67,7 @@ function licenceOf(folder: string): string {
   return `===== ${name} ${version} =====\n\n${fs.readFileSync(`${folder}/${file}`, "utf8").trim()}\n`;
 }
 
-const nodePlugins = [lazyChildProcess, plainBuiltins, precompiledValidators, licences];
+const nodePlugins = [lazyChildProcess, plainBuiltins, licences];
 
 const forNode: Options = {
   // CommonJS starts faster than an ES module, and `import` finds its names too.
@@ -128,15 +91,15 @@ export default defineConfig([
   {
     ...forNode,
     entry: {
-      launch: "src/cli/launch.ts",
-      "warm-cache": "src/cli/warm-cache.ts",
+      launch: "src/cli/launch/launch.ts",
+      "warm-cache": "src/cli/launch/warm-cache.ts",
       chokidar: "node_modules/chokidar/index.js",
       ...Object.fromEntries(actions),
     },
     esbuildPlugins: [sharedChokidar, ...nodePlugins],
     minify: !process.env.BOARD_READABLE_BUILD,
   },
-  { ...forNode, entry: { index: "src/index.ts" }, dts: true },
+  { ...forNode, entry: { index: "src/index.ts" }, dts: !process.env.BOARD_QUICK_BUILD },
   {
     entry: { page: "src/web/page/main.tsx" },
     outDir: "dist/web",

@@ -1,4 +1,4 @@
-import type { Call } from "./call";
+import type { Call } from "./arguments/call";
 import type { Style } from "./text/style";
 
 /** One action of the command line: what it takes, and the operation that it calls. */

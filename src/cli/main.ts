@@ -1,9 +1,9 @@
 import { successEnvelope } from "../core/envelope";
 import type { Action, Outcome } from "./action";
-import type { Call } from "./call";
-import { exitCodeAfterOutput, STDOUT, writeAll } from "./output";
-import { parseCall } from "./parse";
-import { mentionsJson, printEnvelope, printHelp, printWarnings, reportFailure } from "./report";
+import type { Call } from "./arguments/call";
+import { parseCall } from "./arguments/parse";
+import { exitCodeAfterOutput, STDOUT, writeAll } from "./output/output";
+import { mentionsJson, printEnvelope, printHelp, printWarnings, reportFailure } from "./output/report";
 import { styleFor } from "./text/style";
 
 /** Makes an action runnable. This is the one place that catches errors and chooses the exit code. */

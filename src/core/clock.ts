@@ -1,5 +1,5 @@
 import { badArgument } from "../errors";
-import { sleep } from "../store/sleep";
+import { sleep } from "../store/disk/sleep";
 
 export interface Timed {
   /** The clock, for tests and imports. Default: the system's. */

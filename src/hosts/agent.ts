@@ -1,5 +1,5 @@
-import { agentName, parseInput } from "../core/fields";
-import { HUMAN } from "../core/states";
+import { agentName, parseInput } from "../core/input/fields";
+import { HUMAN } from "../core/rules/states";
 import { ErrorCode, WarlockError } from "../errors";
 
 /** The name that a host's agent goes by. As the person, it would read their mail and answer its own questions. */

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { bestEffort, ignoring } from "../store/disk";
+import { bestEffort, ignoring } from "../store/disk/disk";
 
 /** Like `realpath`, also for a file that is still to be made and for a link to one. */
 export function resolveLinks(file: string): string {

@@ -1,10 +1,10 @@
-import { type DoctorReport, examine } from "../core/doctor";
 import { withWarnings } from "../core/envelope";
-import { type InboxInput, type InboxView, readInbox } from "../core/inbox";
-import { type InitInput, type InitResult, init } from "../core/init";
-import { type LogEntry, type LogInput, readLog } from "../core/log";
-import { type Overview, type OverviewInput, readOverview } from "../core/overview";
-import { type BoardStatus, readStatus } from "../core/status";
+import { type DoctorReport, examine } from "../core/operations/doctor";
+import { type InitInput, type InitResult, init } from "../core/operations/init";
+import { type InboxInput, type InboxView, readInbox } from "../core/views/inbox";
+import { type LogEntry, type LogInput, readLog } from "../core/views/log";
+import { type Overview, type OverviewInput, readOverview } from "../core/views/overview";
+import { type BoardStatus, readStatus } from "../core/views/status";
 import { checked, type Warned, whereaboutsOf, withBoard, withReport } from "./call";
 
 /** Makes the board, or finds the one that is there. */

@@ -1,7 +1,7 @@
 import { withWarnings } from "../core/envelope";
 import { badArgument, quoted } from "../errors";
-import { type Board, openBoard } from "../store/board";
-import type { Whereabouts } from "../store/locate";
+import { type Board, openBoard } from "../store/locate/board";
+import type { Whereabouts } from "../store/locate/locate";
 
 export type Warned<T> = T & { warnings?: string[] };
 

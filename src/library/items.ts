@@ -1,10 +1,10 @@
-import { type AddInput, addItem } from "../core/add";
-import { type CommentOptions, commentOnItem } from "../core/comment";
-import { type EditOptions, editItem } from "../core/edit";
-import { type MoveOptions, moveItem } from "../core/move";
-import { listItems, showItem, type UntilOptions, waitForState } from "../core/show";
-import { type TakeInput, takeItem, type WaitToTakeInput, waitToTake } from "../core/take";
-import type { BoardItem, BoardState } from "../store/item-format";
+import { type AddInput, addItem } from "../core/operations/add";
+import { type CommentOptions, commentOnItem } from "../core/operations/comment";
+import { type EditOptions, editItem } from "../core/operations/edit";
+import { type MoveOptions, moveItem } from "../core/operations/move";
+import { type TakeInput, takeItem, type WaitToTakeInput, waitToTake } from "../core/operations/take";
+import { listItems, showItem, type UntilOptions, waitForState } from "../core/views/show";
+import type { BoardItem, BoardState } from "../store/items/item-format";
 import { checked, withBoard, withBoardAsync } from "./call";
 
 /** Adds an item in `todo`. */

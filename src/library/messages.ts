@@ -1,8 +1,8 @@
-import { currentCursor, listMessages, raiseCursor } from "../core/mail";
-import { type SendResult, sendMessage } from "../core/send";
-import type { SendInput } from "../core/send-input";
-import { type Mail, type WatchInput, waitForMail } from "../core/watch";
-import type { BoardMessage } from "../store/inbox-files";
+import { currentCursor, listMessages, raiseCursor } from "../core/operations/mail";
+import { type SendResult, sendMessage } from "../core/operations/send";
+import type { SendInput } from "../core/operations/send-input";
+import { type Mail, type WatchInput, waitForMail } from "../core/operations/watch";
+import type { BoardMessage } from "../store/mail/inbox-files";
 import { checked, type Warned, withBoard, withReport, withReportAsync } from "./call";
 
 /** Delivers a message. A verdict on an item moves it too: both happen, or neither. */

@@ -1,9 +1,9 @@
-import { askPerson, type HandInInput, type HandInResult, handIn, type RunAskInput } from "../runs/hand-in";
-import { type NextStep, nextStep, type RunTarget, type RunWaitInput, waitForRun } from "../runs/next";
-import { answerRun, approveRun, rejectRun, resetRun, retryRun } from "../runs/person";
-import { type FlowList, initRuns, listFlows, type RunInitResult } from "../runs/project";
-import { type RunStartInput, startRun } from "../runs/start";
-import { type RunView, readLiveRuns, readRun } from "../runs/view";
+import { askPerson, type HandInInput, type HandInResult, handIn, type RunAskInput } from "../runs/operations/hand-in";
+import { type NextStep, nextStep, type RunTarget, type RunWaitInput, waitForRun } from "../runs/operations/next";
+import { answerRun, approveRun, rejectRun, resetRun, retryRun } from "../runs/operations/person";
+import { type FlowList, initRuns, listFlows, type RunInitResult } from "../runs/operations/project";
+import { type RunStartInput, startRun } from "../runs/operations/start";
+import { type RunView, readLiveRuns, readRun } from "../runs/operations/view";
 import { checked, type Warned, withBoard, withReport, withReportAsync } from "./call";
 
 /** Writes a starting `board.config.json`, unless there is one. */

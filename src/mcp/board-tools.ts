@@ -1,20 +1,20 @@
 import * as z from "zod/mini";
-import { addItem, addSchema } from "../core/add";
-import { commentOnItem, commentSchema } from "../core/comment";
-import { editItem, editSchema } from "../core/edit";
-import { itemId } from "../core/fields";
-import { inboxSchema, readInbox } from "../core/inbox";
-import { logSchema, readLog } from "../core/log";
-import { moveItem, moveSchema } from "../core/move";
-import { sendMessage } from "../core/send";
-import { sendSchema } from "../core/send-input";
-import { showItem } from "../core/show";
-import { nextBoardStates } from "../core/states";
-import { briefOf, readStatus, statusFilterSchema } from "../core/status";
-import { takeSchema, waitToTake } from "../core/take";
-import { type Delivery, waitForMail, watchSchema } from "../core/watch";
+import { itemId } from "../core/input/fields";
+import { addItem, addSchema } from "../core/operations/add";
+import { commentOnItem, commentSchema } from "../core/operations/comment";
+import { editItem, editSchema } from "../core/operations/edit";
+import { moveItem, moveSchema } from "../core/operations/move";
+import { sendMessage } from "../core/operations/send";
+import { sendSchema } from "../core/operations/send-input";
+import { takeSchema, waitToTake } from "../core/operations/take";
+import { type Delivery, waitForMail, watchSchema } from "../core/operations/watch";
+import { nextBoardStates } from "../core/rules/states";
+import { inboxSchema, readInbox } from "../core/views/inbox";
+import { logSchema, readLog } from "../core/views/log";
+import { showItem } from "../core/views/show";
+import { briefOf, readStatus, statusFilterSchema } from "../core/views/status";
 import { badArgument } from "../errors";
-import type { Board } from "../store/board";
+import type { Board } from "../store/locate/board";
 import { type Tool, tool, WAIT_MS, without } from "./tool";
 
 /** Hosts cut the middle out of a long result, and by then its mail would count as read. */

@@ -1,11 +1,11 @@
 import * as z from "zod/mini";
-import { oneOf, parseInput } from "../core/fields";
-import { askPerson, askSchema, handIn, handInSchema } from "../runs/hand-in";
-import type { NextStep } from "../runs/next";
-import { nextStep, targetSchema, waitForRun, waitSchema } from "../runs/next";
-import { startRun, startSchema } from "../runs/start";
-import { readRun } from "../runs/view";
-import type { Board } from "../store/board";
+import { oneOf, parseInput } from "../core/input/fields";
+import { askPerson, askSchema, handIn, handInSchema } from "../runs/operations/hand-in";
+import type { NextStep } from "../runs/operations/next";
+import { nextStep, targetSchema, waitForRun, waitSchema } from "../runs/operations/next";
+import { startRun, startSchema } from "../runs/operations/start";
+import { readRun } from "../runs/operations/view";
+import type { Board } from "../store/locate/board";
 import { type Tool, type ToolCall, tool, WAIT_MS, without } from "./tool";
 
 /** A host runs this server outside its sandbox, so the branch's code is started only from the agent's own shell. */

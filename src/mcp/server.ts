@@ -8,13 +8,13 @@ import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/s
 import * as z from "zod/mini";
 import { version } from "../../package.json";
 import { type Envelope, exitCodeOf, failureEnvelope, successEnvelope } from "../core/envelope";
-import { oneOf, parseInput } from "../core/fields";
-import { LIMITS } from "../core/limits";
+import { oneOf, parseInput } from "../core/input/fields";
+import { LIMITS } from "../core/input/limits";
 import { badArgument, quoted } from "../errors";
 import { hostedAgent } from "../hosts/agent";
 import { HOST_NAMES } from "../hosts/hosts";
-import { type Board, openBoard } from "../store/board";
-import type { Whereabouts } from "../store/locate";
+import { type Board, openBoard } from "../store/locate/board";
+import type { Whereabouts } from "../store/locate/locate";
 import { BOARD_TOOLS } from "./board-tools";
 import { RUN_TOOL } from "./run-tool";
 import type { Tool, ToolCall } from "./tool";

@@ -1,6 +1,6 @@
 import type { ToolAnnotations } from "@modelcontextprotocol/server";
 import * as z from "zod/mini";
-import type { Board } from "../store/board";
+import type { Board } from "../store/locate/board";
 
 /** Below the 60 s after which the SDK's client, and hosts built on it, give up on a call. */
 export const WAIT_MS = 45_000;

@@ -4,12 +4,12 @@ import { shellWord } from "../core/shell-word";
 import { forkPoint, tipOf, tipsOf } from "../git/branches";
 import { filesBetween, holdsWork } from "../git/changes";
 import { type CheckoutState, checkoutState, mergeInto } from "../git/worktrees";
-import type { Board } from "../store/board";
-import { findCheckout, isInside } from "../store/checkout";
-import { bestEffort } from "../store/disk";
-import type { Run } from "../store/run-format";
-import type { Occurrence } from "./events";
-import { CONFIG_FILE } from "./position";
+import { bestEffort } from "../store/disk/disk";
+import type { Board } from "../store/locate/board";
+import { findCheckout, isInside } from "../store/locate/checkout";
+import type { Run } from "../store/runs/run-format";
+import type { Occurrence } from "./engine/events";
+import { CONFIG_FILE } from "./engine/position";
 
 /** What git says about a run's code. */
 export class Code {

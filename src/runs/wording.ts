@@ -1,7 +1,7 @@
 import { shellWord } from "../core/shell-word";
 import { shortCommit } from "../git/git";
-import type { Run } from "../store/run-format";
-import { currentStep, needsWorker } from "./position";
+import type { Run } from "../store/runs/run-format";
+import { currentStep, needsWorker } from "./engine/position";
 
 /** Where the run stands, and what to type next. */
 export function statusMessage(run: Run): string {

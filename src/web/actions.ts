@@ -1,18 +1,18 @@
-import { addItem } from "../core/add";
-import { commentOnItem } from "../core/comment";
-import { editItem } from "../core/edit";
-import { raiseCursor } from "../core/mail";
-import { moveItem } from "../core/move";
-import { type SendResult, sendMessage } from "../core/send";
-import type { SendInput } from "../core/send-input";
-import { HUMAN } from "../core/states";
+import { addItem } from "../core/operations/add";
+import { commentOnItem } from "../core/operations/comment";
+import { editItem } from "../core/operations/edit";
+import { raiseCursor } from "../core/operations/mail";
+import { moveItem } from "../core/operations/move";
+import { type SendResult, sendMessage } from "../core/operations/send";
+import type { SendInput } from "../core/operations/send-input";
+import { HUMAN } from "../core/rules/states";
 import { ErrorCode, messageOf, runRefused, WarlockError } from "../errors";
-import { nextStep, type RunOptions } from "../runs/next";
-import { answerRun, approveRun, rejectRun, resetRun, retryRun } from "../runs/person";
-import { readRun } from "../runs/view";
-import type { Board } from "../store/board";
-import { findItem } from "../store/item-files";
-import { readBoard } from "../store/snapshot";
+import { nextStep, type RunOptions } from "../runs/operations/next";
+import { answerRun, approveRun, rejectRun, resetRun, retryRun } from "../runs/operations/person";
+import { readRun } from "../runs/operations/view";
+import { findItem } from "../store/items/item-files";
+import { readBoard } from "../store/journal/snapshot";
+import type { Board } from "../store/locate/board";
 import { objectionToDecisions } from "./guards";
 
 /** Each operation validates its own input. */

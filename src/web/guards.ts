@@ -1,9 +1,9 @@
 import { randomBytes, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage } from "node:http";
-import { sizeInWords } from "../core/limits";
+import { sizeInWords } from "../core/input/limits";
 import { badArgument, WarlockError } from "../errors";
-import { hostMarkerIn } from "../runs/host-markers";
-import { decodeText } from "../store/text";
+import { hostMarkerIn } from "../hosts/agent-shell";
+import { decodeText } from "../store/disk/text";
 
 export const LOOPBACK = "127.0.0.1";
 const LARGEST_REQUEST = 1024 * 1024;

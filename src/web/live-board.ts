@@ -1,17 +1,17 @@
-import { type MessageSummary, openAsks, summaryOf } from "../core/asks";
-import type { Contents } from "../core/contents";
-import { type ItemLookup, lookUpAmong } from "../core/dependencies";
-import type { BoardInbox } from "../core/status";
+import { type MessageSummary, openAsks, summaryOf } from "../core/rules/asks";
+import { type ItemLookup, lookUpAmong } from "../core/rules/dependencies";
+import type { Contents } from "../core/views/contents";
+import type { BoardInbox } from "../core/views/status";
 import { messageOf } from "../errors";
-import { type Board, readMarker } from "../store/board";
-import { FolderWatch } from "../store/folder-watch";
-import { inboxOf, inboxOwners, readCursor, readMessageFile } from "../store/inbox-files";
-import { ITEMS, readItemFile } from "../store/item-files";
-import type { BoardItem } from "../store/item-format";
-import { JOURNAL } from "../store/journal";
-import type { NumberedFile } from "../store/numbering";
-import { SeriesMirror, takeWarnings } from "../store/series-mirror";
-import { readBoard, type Snapshot } from "../store/snapshot";
+import { FolderWatch } from "../store/disk/folder-watch";
+import { ITEMS, readItemFile } from "../store/items/item-files";
+import type { BoardItem } from "../store/items/item-format";
+import { JOURNAL } from "../store/journal/journal";
+import { readBoard, type Snapshot } from "../store/journal/snapshot";
+import { type Board, readMarker } from "../store/locate/board";
+import { inboxOf, inboxOwners, readCursor, readMessageFile } from "../store/mail/inbox-files";
+import type { NumberedFile } from "../store/series/numbering";
+import { SeriesMirror, takeWarnings } from "../store/series/series-mirror";
 
 const POLL_MS = 500;
 /** One commit makes several events. */

@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import { type Envelope, failureEnvelope, successEnvelope } from "../core/envelope";
 import { badArgument, ErrorCode, errnoOf, messageOf, WarlockError } from "../errors";
-import { type Board, openBoard } from "../store/board";
+import { type Board, openBoard } from "../store/locate/board";
 import { actionAt } from "./actions";
 import { EventStreams } from "./event-streams";
 import { checkAddressing, checkSecret, LOOPBACK, newSecret, Refusal, readJsonBody, SAFETY_HEADERS } from "./guards";

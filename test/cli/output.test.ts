@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { version } from "../../package.json";
 import { commentOnBoardItem, readBoardStatus } from "../../src";
-import { ACTIONS, SWITCHES } from "../../src/cli/catalog";
+import { ACTIONS, SWITCHES } from "../../src/cli/launch/catalog";
 import { itemThrough, send } from "../support/items";
 import { BOARD, emptyProject, projectWithBoard } from "../support/project";
 import { onTerminal } from "../support/terminal";

@@ -7,7 +7,7 @@ import {
   readBoardOverview,
   readBoardStatus,
 } from "../../src";
-import { disk } from "../../src/store/disk";
+import { disk } from "../../src/store/disk/disk";
 import { itemThrough, itemUnderReview, reply, send } from "../support/items";
 import { projectWithBoard } from "../support/project";
 import { upTo } from "../support/race";

@@ -4,7 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { readBoardCursor, watchBoard } from "../../src";
-import { disk } from "../../src/store/disk";
+import { disk } from "../../src/store/disk/disk";
 import { send } from "../support/items";
 import { BIN, BOARD, projectWithBoard, ROOT } from "../support/project";
 

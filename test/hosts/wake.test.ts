@@ -3,7 +3,7 @@ import { expect, test, vi } from "vitest";
 import { readBoardCursor } from "../../src";
 import { awaitNewDuty } from "../../src/hosts/hook/waiter";
 import { HOSTS } from "../../src/hosts/hosts";
-import { openBoard } from "../../src/store/board";
+import { openBoard } from "../../src/store/locate/board";
 import { itemUnderReview, send } from "../support/items";
 import { emptyProject, projectWithBoard } from "../support/project";
 import { eventOf, pathOfGitAlone, session } from "./events";

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { expect, test, vi } from "vitest";
 import * as library from "../../src";
-import { jsonPieces } from "../../src/cli/json-pieces";
+import { jsonPieces } from "../../src/cli/output/json-pieces";
 import { BOARD, projectWithBoard } from "../support/project";
 import { requireTool } from "../support/sandbox";
 

@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { runCommand } from "../../src/runs/gates/command";
-import { openBoard } from "../../src/store/board";
-import { localRunFile } from "../../src/store/run-files";
+import { openBoard } from "../../src/store/locate/board";
+import { localRunFile } from "../../src/store/runs/run-files";
 import { emptyProject, Project, projectWithBoard } from "../support/project";
 import { checks, heldCheck, shop, started, thrownBy, untilEnded } from "./shop";
 

@@ -2,8 +2,8 @@ import fs from "node:fs";
 import { expect, test } from "vitest";
 import * as z from "zod/mini";
 import { addBoardItem, initBoardRuns, listBoardFlows, listLiveBoardRuns, readBoardRun, startBoardRun } from "../../src";
-import { configSchema } from "../../src/runs/config-schema";
-import { BUILT_IN_FLOWS, lintFlows } from "../../src/runs/flows";
+import { configSchema } from "../../src/runs/config/config-schema";
+import { BUILT_IN_FLOWS, lintFlows } from "../../src/runs/config/flows";
 import { BOARD, projectWithBoard, ROOT, repositoryWithBoard } from "../support/project";
 import { checks, shop, started, thrownBy } from "./shop";
 

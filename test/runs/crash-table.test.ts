@@ -1,11 +1,11 @@
 import { beforeEach } from "vitest";
 import { addBoardItem, initBoard, startBoardRun } from "../../src";
-import { askPerson } from "../../src/runs/hand-in";
-import { resetRun } from "../../src/runs/person";
-import { record } from "../../src/runs/record";
-import { readStanding } from "../../src/runs/standing";
-import { openBoard } from "../../src/store/board";
-import { commit } from "../../src/store/commit";
+import { record } from "../../src/runs/engine/record";
+import { readStanding } from "../../src/runs/engine/standing";
+import { askPerson } from "../../src/runs/operations/hand-in";
+import { resetRun } from "../../src/runs/operations/person";
+import { transact } from "../../src/store/journal/transaction";
+import { openBoard } from "../../src/store/locate/board";
 import { crashTable } from "../support/crash-table";
 import type { Project } from "../support/project";
 import { REVIEWED, shop } from "./shop";
@@ -23,7 +23,7 @@ beforeEach(async () => {
 });
 
 const happen = (board, ...occurrences) => {
-  for (const one of occurrences) commit(board, (change) => record(change, readStanding(change, 1), one, null));
+  for (const one of occurrences) transact(board, (change) => record(change, readStanding(change, 1), one, null));
 };
 const atCheck = ({ path }) =>
   happen(openBoard({ cwd: path }), { kind: "handed-in", tip: "abc", output: {} }, { kind: "claimed" });

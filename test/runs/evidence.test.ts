@@ -2,8 +2,8 @@ import fs from "node:fs";
 import { expect, test } from "vitest";
 import * as z from "zod";
 import { addBoardItem, startBoardRun, trackBoard } from "../../src";
-import { editObjection } from "../../src/runs/edit-rules";
-import { kindOf } from "../../src/runs/steps";
+import { editObjection } from "../../src/runs/steps/edit-rules";
+import { kindOf } from "../../src/runs/steps/steps";
 import { Project } from "../support/project";
 import { claiming, PR, shop, started, Task } from "./shop";
 

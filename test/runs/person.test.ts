@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { askInBoardRun, listLiveBoardRuns, readBoardInbox, sendBoardMessage, startBoardRun } from "../../src";
-import { approveRun } from "../../src/runs/person";
-import { openBoard } from "../../src/store/board";
+import { approveRun } from "../../src/runs/operations/person";
+import { openBoard } from "../../src/store/locate/board";
 import { BOARD } from "../support/project";
 import { onTerminal } from "../support/terminal";
 import { checks, heldCheck, shop, started, thrownBy, untilEnded } from "./shop";

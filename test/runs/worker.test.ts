@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { expect, test } from "vitest";
-import { advance } from "../../src/runs/engine";
+import { advance } from "../../src/runs/engine/engine";
 import { BIN, BOARD, emptyProject, ROOT } from "../support/project";
 import { checks, heldCheck, shop, started, until, untilEnded } from "./shop";
 

@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
 import * as library from "../../src";
-import { openBoard } from "../../src/store/board";
-import { commit } from "../../src/store/commit";
+import { transact } from "../../src/store/journal/transaction";
+import { openBoard } from "../../src/store/locate/board";
 import { isCommit, isWrite, killedAfterCommit, killedAt, pausedAt } from "../support/faults";
 import { BOARD, type Project, projectWithBoard } from "../support/project";
 import { add, block, refusal, send, subjects } from "./steps";
@@ -87,7 +87,7 @@ describe("the journal", () => {
 
   test("finishes a change to a file at the top of the board", () => {
     const project = projectWithBoard();
-    killedAfterCommit(() => commit(openBoard({ cwd: project.path }), (change) => change.write("notes.txt", "kept")));
+    killedAfterCommit(() => transact(openBoard({ cwd: project.path }), (change) => change.write("notes.txt", "kept")));
     add(project);
     expect(project.read(`${BOARD}/notes.txt`)).toBe("kept");
   });

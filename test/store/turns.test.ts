@@ -3,10 +3,10 @@ import { once } from "node:events";
 import fs from "node:fs";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import * as library from "../../src";
-import { openBoard } from "../../src/store/board";
-import { commit } from "../../src/store/commit";
-import { slotExists } from "../../src/store/journal";
-import { sleep } from "../../src/store/sleep";
+import { sleep } from "../../src/store/disk/sleep";
+import { slotExists } from "../../src/store/journal/journal";
+import { transact } from "../../src/store/journal/transaction";
+import { openBoard } from "../../src/store/locate/board";
 import { intercepting, isCommit, systemError } from "../support/faults";
 import { BOARD, type Project, projectWithBoard, ROOT } from "../support/project";
 import { add, refusal, send, skipSleeps, subjects } from "./steps";
@@ -18,7 +18,7 @@ describe("a slow writer", () => {
     const rivals = ["a", "b"].map((name) => startScript(project, quick, name));
     await vi.waitUntil(() => project.exists(`${BOARD}/cursors/a`) && project.exists(`${BOARD}/cursors/b`), 60_000);
     let attempts = 0;
-    commit(openBoard({ cwd: project.path }), (change) => {
+    transact(openBoard({ cwd: project.path }), (change) => {
       attempts++;
       // Far longer than a quick writer's whole commit, and than the shortest turn.
       sleep(250);

@@ -1,9 +1,9 @@
 import { onTestFinished, vi } from "vitest";
-import { addItem } from "../../src/core/add";
-import { sendMessage } from "../../src/core/send";
-import { readStatus } from "../../src/core/status";
+import { addItem } from "../../src/core/operations/add";
+import { sendMessage } from "../../src/core/operations/send";
+import { readStatus } from "../../src/core/views/status";
 import { WarlockError } from "../../src/errors";
-import { type Board, openBoard } from "../../src/store/board";
+import { type Board, openBoard } from "../../src/store/locate/board";
 import { intercepting, isSync, type Operation } from "./faults";
 import { readTree, restoreTree, type Tree } from "./power-cut";
 import type { Project } from "./project";

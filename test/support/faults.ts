@@ -1,5 +1,5 @@
-import { disk } from "../../src/store/disk";
-import { unracedFiles } from "../../src/store/replace";
+import { disk } from "../../src/store/disk/disk";
+import { unracedFiles } from "../../src/store/disk/replace";
 
 /** One call through the store's seam. */
 export interface Operation {

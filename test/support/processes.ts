@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { sleep } from "../../src/store/sleep";
+import { sleep } from "../../src/store/disk/sleep";
 
 const PATIENCE_MS = 60_000;
 

@@ -1,7 +1,7 @@
-import { addItem } from "../../core/add";
-import { LIMITS } from "../../core/limits";
-import { ACTIONS } from "../catalog";
-import { LONG_TEXT } from "../long-text";
+import { LIMITS } from "../../core/input/limits";
+import { addItem } from "../../core/operations/add";
+import { LONG_TEXT } from "../arguments/long-text";
+import { ACTIONS } from "../launch/catalog";
 import { mainOf } from "../main";
 import { changedItem } from "../text/item";
 

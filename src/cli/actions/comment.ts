@@ -1,7 +1,7 @@
-import { commentOnItem } from "../../core/comment";
-import { LIMITS } from "../../core/limits";
-import { ACTIONS } from "../catalog";
-import { readLongText } from "../long-text";
+import { LIMITS } from "../../core/input/limits";
+import { commentOnItem } from "../../core/operations/comment";
+import { readLongText } from "../arguments/long-text";
+import { ACTIONS } from "../launch/catalog";
 import { mainOf } from "../main";
 import { changedItem } from "../text/item";
 

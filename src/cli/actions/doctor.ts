@@ -1,7 +1,7 @@
 import { counted } from "../../core/counted";
-import { examine } from "../../core/doctor";
+import { examine } from "../../core/operations/doctor";
 import { ErrorCode, WarlockError } from "../../errors";
-import { ACTIONS } from "../catalog";
+import { ACTIONS } from "../launch/catalog";
 import { mainOf } from "../main";
 
 export const main = mainOf({

@@ -1,8 +1,8 @@
-import { editItem } from "../../core/edit";
-import { LIMITS } from "../../core/limits";
+import { LIMITS } from "../../core/input/limits";
+import { editItem } from "../../core/operations/edit";
 import { badArgument, quoted } from "../../errors";
-import { ACTIONS } from "../catalog";
-import { LONG_TEXT } from "../long-text";
+import { LONG_TEXT } from "../arguments/long-text";
+import { ACTIONS } from "../launch/catalog";
 import { mainOf } from "../main";
 import { changedItem } from "../text/item";
 

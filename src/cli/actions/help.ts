@@ -1,10 +1,10 @@
 import { version } from "../../../package.json";
-import { isOneEditApart } from "../../core/names";
+import { isOneEditApart } from "../../core/rules/names";
 import { shellWord } from "../../core/shell-word";
 import { badArgument, quoted } from "../../errors";
-import { ACTIONS, indexOfFirstWord } from "../catalog";
-import type { Main } from "../launch";
-import { mentionsJson, printHelp, reportFailure } from "../report";
+import { ACTIONS, indexOfFirstWord } from "../launch/catalog";
+import type { Main } from "../launch/launch";
+import { mentionsJson, printHelp, reportFailure } from "../output/report";
 import { indented, table } from "../text/layout";
 
 const CORE_ACTIONS = 5;

@@ -1,9 +1,9 @@
 import { messageOf, quoted } from "../../errors";
 import { type HookCall, type Policy, runHook } from "../../hosts/hook/hook";
 import { findHost, HOST_NAMES } from "../../hosts/hosts";
-import { decodeText, readUpTo } from "../../store/text";
-import type { Main } from "../launch";
-import { isTerminal, STDERR, STDOUT, writeAll } from "../output";
+import { decodeText, readUpTo } from "../../store/disk/text";
+import type { Main } from "../launch/launch";
+import { isTerminal, STDERR, STDOUT, writeAll } from "../output/output";
 
 const STDIN = 0;
 const LARGEST_EVENT_MIB = 64;

@@ -1,6 +1,6 @@
-import { readInbox } from "../../core/inbox";
-import { agentFromEnvironment } from "../call";
-import { ACTIONS } from "../catalog";
+import { readInbox } from "../../core/views/inbox";
+import { agentFromEnvironment } from "../arguments/call";
+import { ACTIONS } from "../launch/catalog";
 import { mainOf } from "../main";
 import { inboxText } from "../text/inbox";
 

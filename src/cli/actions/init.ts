@@ -1,5 +1,5 @@
-import { init } from "../../core/init";
-import { ACTIONS } from "../catalog";
+import { init } from "../../core/operations/init";
+import { ACTIONS } from "../launch/catalog";
 import { mainOf } from "../main";
 
 export const main = mainOf({

@@ -1,5 +1,5 @@
-import { readLog } from "../../core/log";
-import { ACTIONS } from "../catalog";
+import { readLog } from "../../core/views/log";
+import { ACTIONS } from "../launch/catalog";
 import { mainOf } from "../main";
 import { logText } from "../text/log";
 

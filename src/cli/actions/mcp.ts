@@ -1,9 +1,9 @@
 import { HOST_NAMES } from "../../hosts/hosts";
 import { serveMcp } from "../../mcp/server";
-import { ACTIONS } from "../catalog";
-import type { Main } from "../launch";
-import { parseCall } from "../parse";
-import { printHelp, reportFailure } from "../report";
+import { parseCall } from "../arguments/parse";
+import { ACTIONS } from "../launch/catalog";
+import type { Main } from "../launch/launch";
+import { printHelp, reportFailure } from "../output/report";
 
 const usage = {
   name: "mcp",

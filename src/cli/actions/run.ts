@@ -1,9 +1,9 @@
-import { isOneEditApart } from "../../core/names";
+import { isOneEditApart } from "../../core/rules/names";
 import { badArgument, quoted } from "../../errors";
-import { ACTIONS, indexOfFirstWord } from "../catalog";
-import type { Main } from "../launch";
+import { ACTIONS, indexOfFirstWord } from "../launch/catalog";
+import type { Main } from "../launch/launch";
 import { mainOf } from "../main";
-import { mentionsJson, printHelp, reportFailure } from "../report";
+import { mentionsJson, printHelp, reportFailure } from "../output/report";
 import { AGENT_ACTIONS, WORKER } from "../run/agent";
 import { PERSON_ACTIONS } from "../run/person";
 import { indented, table } from "../text/layout";

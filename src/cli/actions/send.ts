@@ -1,8 +1,8 @@
-import { LIMITS } from "../../core/limits";
-import { sendMessage } from "../../core/send";
-import type { BoardVerdict } from "../../store/message-format";
-import { ACTIONS } from "../catalog";
-import { LONG_TEXT } from "../long-text";
+import { LIMITS } from "../../core/input/limits";
+import { sendMessage } from "../../core/operations/send";
+import type { BoardVerdict } from "../../store/mail/message-format";
+import { LONG_TEXT } from "../arguments/long-text";
+import { ACTIONS } from "../launch/catalog";
 import { mainOf } from "../main";
 import { itemLine } from "../text/item";
 

@@ -2,9 +2,9 @@ import path from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { openBrowser } from "../../web/open-browser";
 import { BoardServer, DEFAULT_PORT } from "../../web/server";
-import { ACTIONS } from "../catalog";
+import { ACTIONS } from "../launch/catalog";
 import { mainOf } from "../main";
-import { printWarnings } from "../report";
+import { printWarnings } from "../output/report";
 
 export const main = mainOf({
   name: "serve",

@@ -1,7 +1,7 @@
 import { WarlockError } from "../../errors";
 import { HOST_NAMES } from "../../hosts/hosts";
 import { type SetupResult, setUp } from "../../hosts/setup/setup";
-import { ACTIONS } from "../catalog";
+import { ACTIONS } from "../launch/catalog";
 import { mainOf } from "../main";
 import { paragraphs } from "../text/layout";
 

@@ -1,18 +1,18 @@
-import { LIMITS } from "../../core/limits";
-import { readOverview } from "../../core/overview";
-import { showItem, waitForState } from "../../core/show";
-import { nextBoardStates } from "../../core/states";
-import { briefOf, readStatusInto } from "../../core/status";
-import type { BoardState } from "../../store/item-format";
+import { LIMITS } from "../../core/input/limits";
+import { nextBoardStates } from "../../core/rules/states";
+import { readOverview } from "../../core/views/overview";
+import { showItem, waitForState } from "../../core/views/show";
+import { briefOf, readStatusInto } from "../../core/views/status";
+import type { BoardState } from "../../store/items/item-format";
 import type { Outcome } from "../action";
-import type { Call } from "../call";
-import { ACTIONS } from "../catalog";
-import { JsonList } from "../json-list";
-import { LONG_TEXT } from "../long-text";
+import type { Call } from "../arguments/call";
+import { LONG_TEXT } from "../arguments/long-text";
+import { ACTIONS } from "../launch/catalog";
 import { mainOf } from "../main";
+import { JsonList } from "../output/json-list";
+import { withWaitingLine } from "../output/waiting-line";
 import { changedItem, itemDetails } from "../text/item";
 import { overviewText } from "../text/overview";
-import { withWaitingLine } from "../waiting-line";
 
 export const main = mainOf({
   name: "status",
@@ -88,7 +88,7 @@ async function show(call: Call, id: number): Promise<Outcome> {
 async function move(call: Call, id: number, state: BoardState): Promise<Outcome> {
   call.refuseFlags(["brief"], "does not go with a move.");
   // Imported here, so that showing an item does not build a move's schema.
-  const { moveItem } = await import("../../core/move");
+  const { moveItem } = await import("../../core/operations/move");
   const item = moveItem(call.board, {
     id,
     state,

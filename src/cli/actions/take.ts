@@ -1,8 +1,8 @@
-import { waitToTake } from "../../core/take";
-import { ACTIONS } from "../catalog";
+import { waitToTake } from "../../core/operations/take";
+import { ACTIONS } from "../launch/catalog";
 import { mainOf } from "../main";
+import { withWaitingLine } from "../output/waiting-line";
 import { itemDetails } from "../text/item";
-import { withWaitingLine } from "../waiting-line";
 
 export const main = mainOf({
   name: "take",

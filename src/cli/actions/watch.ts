@@ -1,12 +1,12 @@
-import { type Mail, type WatchInput, waitForMail } from "../../core/watch";
+import { type Mail, type WatchInput, waitForMail } from "../../core/operations/watch";
 import { badArgument } from "../../errors";
 import type { Action, Outcome } from "../action";
-import { agentFromEnvironment, type Call } from "../call";
-import { ACTIONS } from "../catalog";
-import type { Main } from "../launch";
+import { agentFromEnvironment, type Call } from "../arguments/call";
+import { ACTIONS } from "../launch/catalog";
+import type { Main } from "../launch/launch";
 import { mainOf } from "../main";
+import { withWaitingLine } from "../output/waiting-line";
 import { mailText } from "../text/mail";
-import { withWaitingLine } from "../waiting-line";
 
 const action: Action = {
   name: "watch",
@@ -38,7 +38,7 @@ const action: Action = {
 
 export const main: Main = async (argv) =>
   argv.includes("--follow")
-    ? (await import("../watch-follow")).follow({ action, inputOf, handle }, argv)
+    ? (await import("../watch/follow")).follow({ action, inputOf, handle }, argv)
     : mainOf(action)(argv);
 
 function inputOf(call: Call): WatchInput {
@@ -51,6 +51,6 @@ function inputOf(call: Call): WatchInput {
 
 async function handle(call: Call, mail: Mail): Promise<Outcome> {
   const command = call.text("exec");
-  if (command) return (await import("../watch-exec")).execOnMail(call, command, mail);
+  if (command) return (await import("../watch/exec")).execOnMail(call, command, mail);
   return { result: { timedOut: false, ...mail }, text: (style) => mailText(style, mail.messages) };
 }

@@ -1,9 +1,9 @@
-import { LIMITS } from "../../core/limits";
+import { LIMITS } from "../../core/input/limits";
 import { shortCommit } from "../../git/git";
-import type { NextStep } from "../../runs/next";
+import type { NextStep } from "../../runs/operations/next";
 import type { Outcome } from "../action";
-import type { Call } from "../call";
-import { readLongText } from "../long-text";
+import type { Call } from "../arguments/call";
+import { readLongText } from "../arguments/long-text";
 import { paragraphs } from "../text/layout";
 import type { Colour, Style } from "../text/style";
 import { age } from "../text/time";

@@ -1,10 +1,10 @@
 import { badArgument, ErrorCode, WarlockError } from "../../errors";
-import { hostMarkerIn } from "../../runs/host-markers";
-import type { NextStep } from "../../runs/next";
-import { answerRun, approveRun, rejectRun, resetRun, retryRun } from "../../runs/person";
+import { hostMarkerIn } from "../../hosts/agent-shell";
+import type { NextStep } from "../../runs/operations/next";
+import { answerRun, approveRun, rejectRun, resetRun, retryRun } from "../../runs/operations/person";
 import type { Action } from "../action";
-import type { Call } from "../call";
-import { isTerminal } from "../output";
+import type { Call } from "../arguments/call";
+import { isTerminal } from "../output/output";
 import { idAndText, outcomeOf } from "./outcome";
 
 const STDIN = 0;

@@ -1,4 +1,4 @@
-import type { InboxItem, InboxMessage, InboxView } from "../../core/inbox";
+import type { InboxItem, InboxMessage, InboxView } from "../../core/views/inbox";
 import { shortCommit } from "../../git/git";
 import { runLabel } from "./item";
 import { paragraphs, section } from "./layout";

@@ -1,8 +1,8 @@
-import { listIds } from "../../core/dependencies";
-import { reviewedCommit } from "../../core/history";
-import { nextBoardStates } from "../../core/states";
+import { listIds } from "../../core/rules/dependencies";
+import { reviewedCommit } from "../../core/rules/history";
+import { nextBoardStates } from "../../core/rules/states";
 import { shortCommit } from "../../git/git";
-import type { BoardHistoryEntry, BoardItem, BoardItemRun } from "../../store/item-format";
+import type { BoardHistoryEntry, BoardItem, BoardItemRun } from "../../store/items/item-format";
 import type { Outcome } from "../action";
 import { indented, paragraphs, section, table } from "./layout";
 import type { Style } from "./style";

@@ -1,4 +1,4 @@
-import type { LogEntry } from "../../core/log";
+import type { LogEntry } from "../../core/views/log";
 
 /** An entry, with what the entries that repeat it had to add. */
 export type Told = LogEntry & { forced?: boolean | undefined };

@@ -1,4 +1,4 @@
-import type { LogEntry, LogInput } from "../../core/log";
+import type { LogEntry, LogInput } from "../../core/views/log";
 import { shortCommit } from "../../git/git";
 import { indented, paragraphs } from "./layout";
 import { type Told, withoutRepeats } from "./log-repeats";

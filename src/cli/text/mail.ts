@@ -1,6 +1,6 @@
 import { shortCommit } from "../../git/git";
-import type { BoardMessage } from "../../store/inbox-files";
-import { VERDICT_LINES } from "../../store/message-format";
+import type { BoardMessage } from "../../store/mail/inbox-files";
+import { VERDICT_LINES } from "../../store/mail/message-format";
 import { indented, paragraphs } from "./layout";
 import type { Style } from "./style";
 import { moment } from "./time";

@@ -1,9 +1,9 @@
 import { counted } from "../../core/counted";
-import { listIds } from "../../core/dependencies";
-import { reviewedCommit } from "../../core/history";
-import type { Activity, Overview } from "../../core/overview";
+import { listIds } from "../../core/rules/dependencies";
+import { reviewedCommit } from "../../core/rules/history";
+import type { Activity, Overview } from "../../core/views/overview";
 import { shortCommit } from "../../git/git";
-import { BOARD_STATES } from "../../store/item-format";
+import { BOARD_STATES } from "../../store/items/item-format";
 import { runLabel } from "./item";
 import { paragraphs, section } from "./layout";
 import type { Style } from "./style";

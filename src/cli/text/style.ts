@@ -1,5 +1,5 @@
-import type { BoardState } from "../../store/item-format";
-import { isTerminal } from "../output";
+import type { BoardState } from "../../store/items/item-format";
+import { isTerminal } from "../output/output";
 
 export type Colour = "bold" | "dim" | "red" | "green" | "yellow" | "blue" | "magenta" | "cyan";
 

@@ -1,7 +1,7 @@
-import { currentBatch } from "../../store/batch";
-import { type Board, boardAt, readMarker } from "../../store/board";
-import { logHookError } from "../../store/hook-files";
-import type { Location } from "../../store/locate";
+import { logHookError } from "../../store/local/hook-files";
+import { type Board, boardAt, readMarker } from "../../store/locate/board";
+import type { Location } from "../../store/locate/locate";
+import { currentBatch } from "../../store/mail/batch";
 import { hostedAgent } from "../agent";
 import type { Host } from "../hosts";
 import { type HookEvent, OUR_MARK } from "./event";

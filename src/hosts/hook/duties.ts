@@ -1,12 +1,12 @@
-import { readContents } from "../../core/contents";
 import { counted } from "../../core/counted";
-import { latestMove } from "../../core/history";
-import { type InboxItem, type InboxView, inboxViewOf } from "../../core/inbox";
-import { HUMAN } from "../../core/states";
-import { type RunView, readLiveRuns } from "../../runs/view";
-import { currentBatch } from "../../store/batch";
-import type { BoardItem } from "../../store/item-format";
-import { readBoard } from "../../store/snapshot";
+import { latestMove } from "../../core/rules/history";
+import { HUMAN } from "../../core/rules/states";
+import { readContents } from "../../core/views/contents";
+import { type InboxItem, type InboxView, inboxViewOf } from "../../core/views/inbox";
+import { type RunView, readLiveRuns } from "../../runs/operations/view";
+import type { BoardItem } from "../../store/items/item-format";
+import { readBoard } from "../../store/journal/snapshot";
+import { currentBatch } from "../../store/mail/batch";
 import type { Hook } from "./answer";
 import { awaitsReviewer, ownRuns } from "./own-runs";
 

@@ -1,9 +1,9 @@
 import path from "node:path";
 import { messageOf } from "../../errors";
-import { foldersUpFrom } from "../../store/checkout";
-import { bestEffort, disk } from "../../store/disk";
-import { mayHaveLiveRun } from "../../store/live-runs";
-import { type Location, locateBoard } from "../../store/locate";
+import { bestEffort, disk } from "../../store/disk/disk";
+import { foldersUpFrom } from "../../store/locate/checkout";
+import { type Location, locateBoard } from "../../store/locate/locate";
+import { mayHaveLiveRun } from "../../store/runs/live-runs";
 import type { Host } from "../hosts";
 import { type HookEvent, parseEvent } from "./event";
 

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { HUMAN } from "../../core/states";
+import { HUMAN } from "../../core/rules/states";
 import { HOSTS } from "../hosts";
 import { type HookEvent, patchedFiles } from "./event";
 import { simpleCommands } from "./shell";

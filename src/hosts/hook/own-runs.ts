@@ -1,8 +1,8 @@
-import { catchUp } from "../../runs/catch-up";
-import { worktreeHolding } from "../../runs/edit-rules";
-import { type RunView, readRun } from "../../runs/view";
-import { bestEffort } from "../../store/disk";
-import { readBoard } from "../../store/snapshot";
+import { catchUp } from "../../runs/engine/catch-up";
+import { type RunView, readRun } from "../../runs/operations/view";
+import { worktreeHolding } from "../../runs/steps/edit-rules";
+import { bestEffort } from "../../store/disk/disk";
+import { readBoard } from "../../store/journal/snapshot";
 import { resolveLinks } from "../links";
 import type { Hook } from "./answer";
 

@@ -1,8 +1,8 @@
 import { ErrorCode, hasCode, messageOf } from "../../errors";
-import { HOST_MARKERS } from "../../runs/host-markers";
-import { answerRun, approveRun, type Decision, decisionsFor, rejectRun, retryRun } from "../../runs/person";
-import { type RunView, readLiveRuns } from "../../runs/view";
-import { logHookError, questionOf } from "../../store/hook-files";
+import { answerRun, approveRun, type Decision, decisionsFor, rejectRun, retryRun } from "../../runs/operations/person";
+import { type RunView, readLiveRuns } from "../../runs/operations/view";
+import { logHookError, questionOf } from "../../store/local/hook-files";
+import { HOST_MARKERS } from "../agent-shell";
 import type { Hook } from "./answer";
 import { OUR_MARK } from "./event";
 import { ownRuns } from "./own-runs";

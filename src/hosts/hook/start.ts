@@ -1,5 +1,5 @@
-import { decisionsFor } from "../../runs/person";
-import type { RunView } from "../../runs/view";
+import { decisionsFor } from "../../runs/operations/person";
+import type { RunView } from "../../runs/operations/view";
 import type { Hook } from "./answer";
 import { agendaOf, listed } from "./duties";
 

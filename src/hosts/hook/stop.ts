@@ -1,4 +1,4 @@
-import { holdsOf, restOf } from "../../store/hook-files";
+import { holdsOf, restOf } from "../../store/local/hook-files";
 import type { Hook } from "./answer";
 import { agendaOf, type Duty, listed } from "./duties";
 import { startWaiter } from "./waiter";

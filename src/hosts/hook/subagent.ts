@@ -1,5 +1,5 @@
-import { recordRunEvent } from "../../runs/hand-in";
-import { readLiveRuns } from "../../runs/view";
+import { recordRunEvent } from "../../runs/operations/hand-in";
+import { readLiveRuns } from "../../runs/operations/view";
 import type { Hook } from "./answer";
 import { ownRuns } from "./own-runs";
 

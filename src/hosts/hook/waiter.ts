@@ -1,9 +1,9 @@
 import { ErrorCode, hasCode } from "../../errors";
-import { randomName } from "../../store/disk";
-import { stampOf } from "../../store/folder-watch";
-import { restOf, waiterOf } from "../../store/hook-files";
-import { inboxOf } from "../../store/inbox-files";
-import { changeDetector, waitFor } from "../../store/wait";
+import { randomName } from "../../store/disk/disk";
+import { stampOf } from "../../store/disk/folder-watch";
+import { changeDetector, waitFor } from "../../store/journal/wait";
+import { restOf, waiterOf } from "../../store/local/hook-files";
+import { inboxOf } from "../../store/mail/inbox-files";
 import { WAITER_SECONDS } from "../hosts";
 import type { Hook } from "./answer";
 import { agendaOf } from "./duties";

@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
-import { oneOf, parseInput } from "../../core/fields";
+import { oneOf, parseInput } from "../../core/input/fields";
 import { badArgument, errnoOf, messageOf } from "../../errors";
-import { isInside } from "../../store/checkout";
-import { bestEffort } from "../../store/disk";
-import { BOARD_DIRECTORY, type Location, locateBoard, type Whereabouts } from "../../store/locate";
+import { bestEffort } from "../../store/disk/disk";
+import { isInside } from "../../store/locate/checkout";
+import { BOARD_DIRECTORY, type Location, locateBoard, type Whereabouts } from "../../store/locate/locate";
 import { hostedAgent } from "../agent";
 import { HOST_NAMES, HOSTS, type Host } from "../hosts";
 import { resolveLinks } from "../links";

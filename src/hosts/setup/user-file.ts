@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { isInside } from "../../store/checkout";
-import { bestEffort } from "../../store/disk";
-import { decodeText, encodingOf } from "../../store/text";
+import { bestEffort } from "../../store/disk/disk";
+import { decodeText, encodingOf } from "../../store/disk/text";
+import { isInside } from "../../store/locate/checkout";
 import { resolveLinks } from "../links";
 
 const BOM = "\ufeff";

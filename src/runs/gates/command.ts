@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import { environmentOfAnyCheckout } from "../../git/git";
-import { bestEffort } from "../../store/disk";
-import type { LocalFile } from "../../store/local-files";
-import type { Run } from "../../store/run-format";
+import { bestEffort } from "../../store/disk/disk";
+import type { LocalFile } from "../../store/local/local-files";
+import type { Run } from "../../store/runs/run-format";
 
 const GRACE_MS = 2000;
 

@@ -1,14 +1,14 @@
 import fs from "node:fs";
 import path from "node:path";
 import { runRefused } from "../../errors";
-import type { Board } from "../../store/board";
-import { foldersUpFrom } from "../../store/checkout";
-import { inaccessible } from "../../store/failures";
-import type { LocalFile } from "../../store/local-files";
-import { localRunFile } from "../../store/run-files";
-import type { Run } from "../../store/run-format";
-import { needsWorker } from "../position";
-import { parseObject } from "../shape";
+import { inaccessible } from "../../store/disk/failures";
+import type { LocalFile } from "../../store/local/local-files";
+import type { Board } from "../../store/locate/board";
+import { foldersUpFrom } from "../../store/locate/checkout";
+import { localRunFile } from "../../store/runs/run-files";
+import type { Run } from "../../store/runs/run-format";
+import { parseObject } from "../config/shape";
+import { needsWorker } from "../engine/position";
 
 export const BEAT_MS = 500;
 /** Long, since a check can load the machine so that its own worker stalls for seconds. */

@@ -1,12 +1,12 @@
 import * as z from "zod/mini";
 import { git } from "../../git/git";
-import type { BoardItem } from "../../store/item-format";
-import { BOARD_VERDICTS } from "../../store/message-format";
-import type { RunSettings } from "../../store/run-format";
-import type { GateOutcome } from "../events";
-import { rulesSection, section, taskSection } from "../instructions";
-import { currentStep } from "../position";
-import { parseObject, shapeErrors } from "../shape";
+import type { BoardItem } from "../../store/items/item-format";
+import { BOARD_VERDICTS } from "../../store/mail/message-format";
+import type { RunSettings } from "../../store/runs/run-format";
+import { parseObject, shapeErrors } from "../config/shape";
+import type { GateOutcome } from "../engine/events";
+import { currentStep } from "../engine/position";
+import { rulesSection, section, taskSection } from "../steps/instructions";
 import { bulleted } from "../wording";
 import type { Attempt } from "./attempt";
 

@@ -1,13 +1,13 @@
 import { messageOf } from "../../errors";
-import type { Board } from "../../store/board";
-import { commit } from "../../store/commit";
-import type { BoardItem } from "../../store/item-format";
-import { keepFresh } from "../../store/keep-fresh";
-import { catchUp } from "../catch-up";
-import type { GateOutcome } from "../events";
-import { currentStep, needsWorker } from "../position";
-import { record } from "../record";
-import { readStanding, recordIfUnchanged } from "../standing";
+import type { BoardItem } from "../../store/items/item-format";
+import { transact } from "../../store/journal/transaction";
+import { keepFresh } from "../../store/local/keep-fresh";
+import type { Board } from "../../store/locate/board";
+import { catchUp } from "../engine/catch-up";
+import type { GateOutcome } from "../engine/events";
+import { currentStep, needsWorker } from "../engine/position";
+import { record } from "../engine/record";
+import { readStanding, recordIfUnchanged } from "../engine/standing";
 import { Attempt } from "./attempt";
 import { runCheck } from "./check";
 import { BEAT_MS, heartbeatOf, isWorkerAlive } from "./heartbeat";
@@ -27,7 +27,7 @@ export async function work(board: Board, id: number): Promise<void> {
       // The reviewer may have asked for changes while review.command ran.
       if (currentStep(claimed.run).type === "review") catchUp(board, id);
       const ended = { kind: "gate-ended", attempt: claimed.run.attempt, outcome } as const;
-      seen = commit(board, (change) => record(change, readStanding(change, id), ended, null));
+      seen = transact(board, (change) => record(change, readStanding(change, id), ended, null));
       heartbeatOf(board, claimed.run).remove();
     } else seen = catchUp(board, id);
   }

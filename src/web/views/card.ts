@@ -1,11 +1,11 @@
-import type { MessageSummary } from "../../core/asks";
-import { unmetDependencies } from "../../core/dependencies";
-import { latestMove, reviewedCommit, workerOf } from "../../core/history";
-import { applyMove } from "../../core/move-rules";
-import { HUMAN, isBoardVerdict, nextBoardStates } from "../../core/states";
-import { type BriefItem, briefOf } from "../../core/status";
+import type { MessageSummary } from "../../core/rules/asks";
+import { unmetDependencies } from "../../core/rules/dependencies";
+import { latestMove, reviewedCommit, workerOf } from "../../core/rules/history";
+import { applyMove } from "../../core/rules/move-rules";
+import { HUMAN, isBoardVerdict, nextBoardStates } from "../../core/rules/states";
+import { type BriefItem, briefOf } from "../../core/views/status";
 import { WarlockError } from "../../errors";
-import type { BoardItem, BoardState } from "../../store/item-format";
+import type { BoardItem, BoardState } from "../../store/items/item-format";
 import type { HeldContents } from "../live-board";
 
 export interface Card extends BriefItem {

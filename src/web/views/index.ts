@@ -1,5 +1,5 @@
-import { parseInput, wholeNumber } from "../../core/fields";
-import type { Board } from "../../store/board";
+import { parseInput, wholeNumber } from "../../core/input/fields";
+import type { Board } from "../../store/locate/board";
 import type { HeldContents } from "../live-board";
 import { boardView } from "./board";
 import { itemView } from "./item";

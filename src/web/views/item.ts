@@ -1,8 +1,8 @@
-import { type LogEntry, logOf, messageEntry, messagesAbout } from "../../core/log";
-import type { Board } from "../../store/board";
-import { readItem } from "../../store/item-files";
-import type { BoardItem } from "../../store/item-format";
-import { readBoard } from "../../store/snapshot";
+import { type LogEntry, logOf, messageEntry, messagesAbout } from "../../core/views/log";
+import { readItem } from "../../store/items/item-files";
+import type { BoardItem } from "../../store/items/item-format";
+import { readBoard } from "../../store/journal/snapshot";
+import type { Board } from "../../store/locate/board";
 import type { HeldContents } from "../live-board";
 import { type Card, cardOf } from "./card";
 import { messageReader, type ShownMessage } from "./mail";

@@ -1,10 +1,10 @@
-import { messageKey } from "../../core/asks";
 import { byTime } from "../../core/clock";
-import { type InboxView, inboxViewOf } from "../../core/inbox";
-import { threadOf } from "../../core/threads";
-import type { Board } from "../../store/board";
-import { type BoardMessage, readMessageFile } from "../../store/inbox-files";
-import { readBoard, type Snapshot } from "../../store/snapshot";
+import { messageKey } from "../../core/rules/asks";
+import { threadOf } from "../../core/rules/threads";
+import { type InboxView, inboxViewOf } from "../../core/views/inbox";
+import { readBoard, type Snapshot } from "../../store/journal/snapshot";
+import type { Board } from "../../store/locate/board";
+import { type BoardMessage, readMessageFile } from "../../store/mail/inbox-files";
 import { Refusal } from "../guards";
 import type { HeldContents, HeldMessage } from "../live-board";
 import type { Some } from "./board";

@@ -1,6 +1,6 @@
-import { type Decision, decisionsFor } from "../../runs/person";
-import { type RunView, readGateLog, readRun } from "../../runs/view";
-import type { Board } from "../../store/board";
+import { type Decision, decisionsFor } from "../../runs/operations/person";
+import { type RunView, readGateLog, readRun } from "../../runs/operations/view";
+import type { Board } from "../../store/locate/board";
 import { objectionToDecisions, Refusal } from "../guards";
 
 const LOG_LINES = 200;

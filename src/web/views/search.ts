@@ -1,7 +1,7 @@
-import type { Board } from "../../store/board";
-import { readMessageFile } from "../../store/inbox-files";
-import type { BoardItem } from "../../store/item-format";
-import { readBoard } from "../../store/snapshot";
+import type { BoardItem } from "../../store/items/item-format";
+import { readBoard } from "../../store/journal/snapshot";
+import type { Board } from "../../store/locate/board";
+import { readMessageFile } from "../../store/mail/inbox-files";
 import type { HeldMessage } from "../live-board";
 
 const WORDS_REMEMBERED = 20;

@@ -1,6 +1,6 @@
-import type { MessageSummary } from "../../core/asks";
-import { aboveCursorTest, type Contents } from "../../core/contents";
-import { HUMAN } from "../../core/states";
+import type { MessageSummary } from "../../core/rules/asks";
+import { HUMAN } from "../../core/rules/states";
+import { aboveCursorTest, type Contents } from "../../core/views/contents";
 
 /** What the person has answered is read. Their cursor cannot say so without passing earlier mail that they have not seen. */
 export function unreadTest(contents: Contents): (message: MessageSummary) => boolean {

@@ -1,4 +1,4 @@
-import type { BoardState } from "../../../store/item-format";
+import type { BoardState } from "../../../store/items/item-format";
 import type { Card } from "../../views/card";
 import { act } from "../data/api";
 import type { Values } from "../data/use-draft";

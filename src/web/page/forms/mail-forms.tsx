@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
-import type { MessageSummary } from "../../../core/asks";
-import type { BoardVerdict } from "../../../store/message-format";
+import type { MessageSummary } from "../../../core/rules/asks";
+import type { BoardVerdict } from "../../../store/mail/message-format";
 import type { Card } from "../../views/card";
 import type { ShownMessage } from "../../views/mail";
 import { act } from "../data/api";

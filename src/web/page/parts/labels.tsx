@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
-import type { BoardState } from "../../../store/item-format";
-import type { RunStatus } from "../../../store/run-format";
+import type { BoardState } from "../../../store/items/item-format";
+import type { RunStatus } from "../../../store/runs/run-format";
 import { revision } from "../data/connection";
 import { useSignal } from "../data/signal";
 import { Icon } from "./icon";

@@ -1,0 +1,46 @@
+import { type Envelope, exitCodeOf, failureEnvelope } from "../../core/envelope";
+import { styleFor } from "../text/style";
+import { gathered, jsonPieces } from "./json-pieces";
+import { exitCodeAfterOutput, mayBeTerminal, STDERR, STDOUT, writeAll } from "./output";
+
+export function printHelp(text: string): number {
+  writeAll(STDOUT, text);
+  return exitCodeAfterOutput();
+}
+
+export function reportFailure(error: unknown, asJson: boolean, warnings: string[] = [], print = printEnvelope): number {
+  const envelope = failureEnvelope(error, warnings);
+  if (asJson) print(envelope);
+  else {
+    const style = styleFor(STDERR);
+    printWarnings(warnings);
+    const label = `${exitCodeOf(envelope) === 3 ? "timed out" : "error"}${envelope.code ? ` ${envelope.code}` : ""}:`;
+    writeAll(STDERR, `${style.paint("red", label)} ${style.block(envelope.message)}\n`);
+  }
+  return exitCodeOf(envelope);
+}
+
+export function printWarnings(warnings: string[]): void {
+  if (warnings.length === 0) return;
+  const style = styleFor(STDERR);
+  writeAll(STDERR, warnings.map((warning) => `${style.paint("yellow", "warning:")} ${style.line(warning)}\n`).join(""));
+}
+
+export function printEnvelope(envelope: Envelope): boolean {
+  const isForTerminal = mayBeTerminal(STDOUT);
+  for (const json of gathered(jsonPieces(envelope))) {
+    // JSON leaves the 8-bit control characters as they are, and some terminals obey them.
+    if (!writeAll(STDOUT, isForTerminal ? String(json).replace(/[\x7f-\x9f]/g, jsonEscape) : json)) return false;
+  }
+  return true;
+}
+
+export function jsonEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}
+
+/** For arguments that could not be parsed, and still want their refusal as JSON. */
+export function mentionsJson(argv: string[]): boolean {
+  const end = argv.indexOf("--");
+  return argv.slice(0, end < 0 ? undefined : end).some((word) => word === "-j" || /^--json(=|$)/.test(word));
+}

@@ -1,0 +1,50 @@
+import { bestEffort } from "../../store/disk/disk";
+import { inspectFiles } from "../../store/doctor/inspect-files";
+import { inspectJournal } from "../../store/doctor/inspect-journal";
+import { inspectPlace } from "../../store/doctor/inspect-place";
+import { type Finding, findingsOf, type Problem } from "../../store/doctor/problems";
+import { Snapshot } from "../../store/journal/snapshot";
+import { type Board, boardAt, openBoard, readMarker, shownPath } from "../../store/locate/board";
+import { locateBoard, MARKER, type Whereabouts } from "../../store/locate/locate";
+
+/** One repair can uncover another: a cursor cannot be mended until the journal's hole is. */
+const REPAIR_ROUNDS = 3;
+
+export interface DoctorReport {
+  /** What is wrong now. None means healthy. */
+  problems: Problem[];
+  fixed: Problem[];
+}
+
+export function examine(whereabouts: Whereabouts, { fix = false }: { fix?: boolean | undefined } = {}): DoctorReport {
+  const location = locateBoard(whereabouts);
+  // Not opened when it is there, since a damaged marker is a finding like any other.
+  const board = location.found ? boardAt(location) : openBoard(whereabouts);
+  let findings = inspect(board);
+  const fixed: Finding[] = [];
+  for (let round = 0; fix && round < REPAIR_ROUNDS && findings.some(({ repair }) => repair); round++) {
+    // A repair that fails leaves its finding, which the next inspection reports.
+    for (const { file, repair } of findings) findingsOf(file, () => bestEffort(() => repair?.()) ?? []);
+    const left = inspect(board);
+    fixed.push(...findings.filter((finding) => finding.repair && !left.some(({ file }) => file === finding.file)));
+    findings = left;
+  }
+  return { problems: findings.map(problemOf), fixed: fixed.map(problemOf) };
+}
+
+function inspect(board: Board): Finding[] {
+  const remedy = 'Write {"schemaVersion": 1} into it, or restore it from a copy.';
+  const marker = findingsOf(shownPath(board, MARKER), () => readMarker(board) && [], remedy);
+  // Its format is unknown, so nothing else can be judged, and nothing may be repaired.
+  if (marker.length > 0) return marker;
+  const snapshot = new Snapshot(board);
+  const findings = [inspectJournal, inspectPlace, inspectFiles].flatMap((step) =>
+    findingsOf(board.shownDirectory, () => step(snapshot)),
+  );
+  // Two steps can meet the same obstacle.
+  return [...new Map(findings.map((finding) => [`${finding.file} ${finding.problem}`, finding])).values()];
+}
+
+function problemOf({ file, problem, remedy }: Finding): Problem {
+  return { file, problem, remedy };
+}

@@ -1,0 +1,97 @@
+import { badArgument } from "../../errors";
+import { resolveCommit } from "../../git/git";
+import { findItem, readItem } from "../../store/items/item-files";
+import type { BoardItem } from "../../store/items/item-format";
+import type { Change } from "../../store/journal/change";
+import { transact } from "../../store/journal/transaction";
+import type { Board } from "../../store/locate/board";
+import { appendMessage, type BoardMessage, findMessage, highestSeen, inboxOf } from "../../store/mail/inbox-files";
+import { type BoardVerdict, splitVerdict, VERDICT_LINES } from "../../store/mail/message-format";
+import { listNumbered } from "../../store/series/numbering";
+import { stamp } from "../clock";
+import { counted } from "../counted";
+import { parseInput } from "../input/fields";
+import { listIds } from "../rules/dependencies";
+import { checkRecipient, warnOfSlip } from "../rules/names";
+import { closeRunQuestions, giveVerdict, offerCommit, type SenderHead } from "../rules/review";
+import { type SendInput, sendSchema } from "./send-input";
+
+export interface SendResult {
+  /** The first recipient's copy. */
+  message: BoardMessage;
+  /** The item, if a verdict moved it. */
+  item: BoardItem | null;
+  /** Every copy, when there are several recipients. */
+  messages?: BoardMessage[];
+}
+
+/** Delivers a copy to each recipient and makes a verdict's move, all in one commit. */
+export function sendMessage(board: Board, input: SendInput): SendResult {
+  const { to, from, subject, ask, re = [], withdraw = [], force = false, ...rest } = parseInput(sendSchema, input);
+  const { body, verdict } = bodyAndVerdict(rest.body ?? "", rest.verdict ?? null);
+  const named = rest.commit && resolveCommit(board.cwd, rest.commit);
+  return transact(board, (change) => {
+    const answered = re.map((number) => readAnswered(change, from, number, to));
+    const subjectItem = rest.item ? readItem(change, rest.item) : itemAnswered(change, answered, verdict);
+    const withdrawn = readWithdrawn(change, from, to, withdraw);
+    const head: SenderHead = { from, item: subjectItem?.id ?? null, subject, at: stamp(input), re, withdraw };
+    if (ask) head.ask = true;
+    if (named) head.commit = named;
+    const moved = subjectItem && verdict ? giveVerdict(change, subjectItem, { head, verdict, answered, force }) : null;
+    if (subjectItem && !verdict) offerCommit(change, subjectItem, head);
+    closeRunQuestions(change, [...answered, ...withdrawn]);
+    for (const recipient of to) checkRecipient(change, recipient, from, force);
+    warnOfSlip(change, from);
+    warnOfUnreadMail(change, from, re);
+    const messages = to.map((recipient) => appendMessage(change, { ...head, to: recipient }, body, verdict));
+    return { message: messages[0] as BoardMessage, item: moved, ...(messages.length > 1 && { messages }) };
+  });
+}
+
+/** Every reader takes a body's last line for the verdict, so the sender's rules must too. */
+function bodyAndVerdict(text: string, given: BoardVerdict | null): { body: string; verdict: BoardVerdict | null } {
+  const { body, verdict } = splitVerdict(text);
+  if (verdict && given && verdict !== given) {
+    throw badArgument(`The body ends in "${VERDICT_LINES[verdict]}", but the verdict is ${given}. Remove one of them.`);
+  }
+  return { body, verdict: verdict ?? given };
+}
+
+function readAnswered(change: Change, sender: string, number: number, recipients: string[]): BoardMessage {
+  const message = findMessage(change, sender, number);
+  if (!message)
+    throw badArgument(
+      `There is no message ${number} in the inbox of ${sender}. Run \`board inbox ${sender}\` for the numbers.`,
+    );
+  if (message.ask && !recipients.includes(message.from)) {
+    change.warn(`This answers ask ${number} from ${message.from}, who is not among its recipients.`);
+  }
+  return message;
+}
+
+/** A reply is about the item of what it answers, unless it names its own. */
+function itemAnswered(change: Change, answered: BoardMessage[], verdict: BoardVerdict | null): BoardItem | undefined {
+  const ids = [...new Set(answered.flatMap(({ item }) => item ?? []))];
+  if (ids.length > 1 && verdict)
+    throw badArgument(`Those messages are about ${listIds(ids)}. Say which the verdict is on, with --item <id>.`);
+  return ids.length === 1 ? findItem(change, ids[0] as number) : undefined;
+}
+
+function readWithdrawn(change: Change, sender: string, recipients: string[], numbers: number[]): BoardMessage[] {
+  const [recipient = "", another] = recipients;
+  if (numbers.length > 0 && another)
+    throw badArgument("Each inbox has its own numbers, so withdraw from one recipient at a time.");
+  return numbers.map((number) => {
+    const message = findMessage(change, recipient, number);
+    if (message?.ask && message.from === sender) return message;
+    throw badArgument(
+      `Message ${number} in the inbox of ${recipient} is no ask of yours. Run \`board inbox ${sender}\` for the numbers.`,
+    );
+  });
+}
+
+function warnOfUnreadMail(change: Change, sender: string, answered: number[]): void {
+  const waiting = change.tolerating(() => listNumbered(change, inboxOf(sender), highestSeen(change, sender) + 1)) ?? [];
+  const unread = waiting.filter(({ number }) => !answered.includes(number)).length;
+  if (unread > 0) change.warn(`${sender} has ${counted(unread, "unread message")}. Run \`board watch ${sender}\`.`);
+}

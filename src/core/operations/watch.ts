@@ -1,0 +1,126 @@
+import * as z from "zod/mini";
+import { ErrorCode, hasCode, messageOf, timedOut } from "../../errors";
+import { readBoard, type Snapshot } from "../../store/journal/snapshot";
+import { obstacleToWriting } from "../../store/journal/transaction";
+import { DEFAULT_TIMEOUT_MS, waitFor } from "../../store/journal/wait";
+import type { Board } from "../../store/locate/board";
+import { type BoardMessage, cursorFile, inboxOf, readCursor, readMessageFile } from "../../store/mail/inbox-files";
+import { listNumbered, type NumberedFile } from "../../store/series/numbering";
+import { agentName, milliseconds, parseInput, wholeNumber } from "../input/fields";
+import { LIMITS } from "../input/limits";
+import { warnOfSlip } from "../rules/names";
+import { raiseCursor } from "./mail";
+
+/** Without a bound, a backlog of large bodies would be too much to print, and could never be read. */
+const MOST_AT_ONCE = 4 * LIMITS.bodyBytes;
+
+export interface WatchInput {
+  agent: string;
+  /** Return the messages above this number, instead of above the cursor. */
+  since?: number | undefined;
+  /** Return at most this many. */
+  limit?: number | undefined;
+  /** Default: ten minutes. 0 looks once. */
+  timeoutMs?: number | undefined;
+  /** The poll beside the file events. */
+  intervalMs?: number | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+export interface Mail {
+  agent: string;
+  messages: BoardMessage[];
+  cursor: number;
+}
+
+export interface Delivery {
+  /** `cursor` is where `markRead` will leave it. */
+  mail: Mail;
+  /** Call this only once the mail is in its reader's hands. It returns the cursor, and only warns if it fails. */
+  markRead(): number;
+}
+
+export const watchSchema = z.object({
+  agent: agentName("agent"),
+  since: z.optional(wholeNumber("since", 0)),
+  limit: z.optional(wholeNumber("limit")),
+  timeoutMs: z.optional(milliseconds("timeout")),
+  intervalMs: z.optional(milliseconds("interval")),
+});
+
+/** Waits for mail and moves no cursor. A time-out is WL7404; an abort gives no messages. */
+export async function waitForMail(board: Board, input: WatchInput): Promise<Delivery> {
+  const { agent, since, limit = Infinity, timeoutMs = DEFAULT_TIMEOUT_MS, intervalMs } = parseInput(watchSchema, input);
+  const start = readBoard(board);
+  let cursor = readCursor(start, agent);
+  warnOfSlip(start, agent);
+  const wait = { folder: inboxOf(agent).folder, timeoutMs, intervalMs, signal: input.signal };
+  const delivery = await waitFor(board, wait, () => {
+    const snapshot = readBoard(board);
+    // Another watcher's progress is ignored, but not a cursor that was deleted along with its inbox.
+    cursor = Math.min(cursor, readCursor(snapshot, agent));
+    const messages = readNewMail(snapshot, agent, since ?? cursor, limit);
+    return messages.length > 0 ? deliveryOf(snapshot, { agent, messages, cursor }) : undefined;
+  });
+  if (delivery) return delivery;
+  if (input.signal?.aborted) return { mail: { agent, messages: [], cursor }, markRead: () => cursor };
+  throw timedOut(
+    `No new message for ${agent} within ${timeoutMs / 1000} s on the board ${board.directory}. Run \`board watch ${agent}\` again, or \`board inbox ${agent}\` for work that came without a message.`,
+  );
+}
+
+function deliveryOf(snapshot: Snapshot, mail: Mail): Delivery {
+  const { agent, messages, cursor } = mail;
+  const last = messages.at(-1) as BoardMessage;
+  const highest = last.number;
+  const warn = (cause: string): void =>
+    snapshot.warn(`The cursor of ${agent} could not move, so this mail will come again: ${cause}`);
+  // Looked for now, so that the warning goes out with the mail.
+  const obstacle = highest > cursor && obstacleToWriting(snapshot, cursorFile(agent));
+  if (obstacle) warn(obstacle);
+  if (obstacle || highest <= cursor) return { mail, markRead: () => cursor };
+  // The board may be replaced while the mail is handled, and this number then be another message's.
+  const entry = { number: highest, file: `${inboxOf(agent).folder}/${last.file.split("/").at(-1)}` };
+  const isStillThere = (now: Snapshot): boolean => readMessageFile(now, agent, entry)?.at === last.at;
+  const markRead = (): number => {
+    try {
+      return raiseCursor(snapshot.board, agent, highest, isStillThere);
+    } catch (error) {
+      warn(messageOf(error));
+      return cursor;
+    }
+  };
+  return { mail: { ...mail, cursor: highest }, markRead };
+}
+
+function readNewMail(snapshot: Snapshot, agent: string, since: number, limit: number): BoardMessage[] {
+  const messages: BoardMessage[] = [];
+  let characters = 0;
+  for (const entry of listWithoutSkips(snapshot, agent, since)) {
+    // A merge can give two files one number, and the cursor cannot stand between them.
+    if ((messages.length >= limit || characters >= MOST_AT_ONCE) && entry.number !== messages.at(-1)?.number) {
+      if (messages.length < limit) snapshot.warn(`More mail is waiting. Run \`board watch ${agent}\` again.`);
+      break;
+    }
+    try {
+      const message = readMessageFile(snapshot, agent, entry);
+      if (message) messages.push(message);
+      characters += message?.body.length ?? 0;
+    } catch (error) {
+      // Only damage is passed over: the cursor must not jump a message that a later try could read.
+      if (!hasCode(error, ErrorCode.damaged) && messages.length === 0) throw error;
+      snapshot.warn(messageOf(error));
+      if (!hasCode(error, ErrorCode.damaged)) break;
+    }
+  }
+  return messages;
+}
+
+/** A listing is no snapshot: it can show 8 and miss a 7 made while it ran. A second one has all up to 8. */
+function listWithoutSkips(snapshot: Snapshot, agent: string, since: number): NumberedFile[] {
+  const inbox = inboxOf(agent);
+  const first = listNumbered(snapshot, inbox, since + 1);
+  if (first.every(({ number }, index) => number === since + 1 + index)) return first;
+  snapshot.list(inbox.folder, true);
+  return listNumbered(snapshot, inbox, since + 1, first.at(-1)?.number);
+}

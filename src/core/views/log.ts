@@ -1,0 +1,100 @@
+import * as z from "zod/mini";
+import { badArgument, quoted } from "../../errors";
+import { readItem, readItems } from "../../store/items/item-files";
+import type { BoardHistoryEntry, BoardItem } from "../../store/items/item-format";
+import { readBoard, type Snapshot } from "../../store/journal/snapshot";
+import type { Board } from "../../store/locate/board";
+import { type BoardMessage, eachMessageOnBoard } from "../../store/mail/inbox-files";
+import { itemsWithRuns, type RunEvent, readRunEvents } from "../../store/runs/run-events";
+import { byTime } from "../clock";
+import { itemId, line, parseInput } from "../input/fields";
+import { type MessageSummary, openAsks } from "../rules/asks";
+import { threadOf } from "../rules/threads";
+
+export interface LogInput {
+  /** Default: the whole board. */
+  id?: number | undefined;
+  /** A message as `<inbox>/<number>`, such as `reviewer/3`: the chain of replies that it belongs to. */
+  thread?: string | undefined;
+  /** Only entries that hold this text, in any case. */
+  grep?: string | undefined;
+}
+
+export type LogEntry =
+  | ({ kind: "created" | "move" | "comment" | "edit"; item: number; title: string; body?: string } & BoardHistoryEntry)
+  | ({ kind: "message"; open?: true } & BoardMessage)
+  | ({ kind: "run"; item: number; event: string } & Omit<RunEvent, "kind">);
+
+export const logSchema = z.object({
+  id: z.optional(itemId()),
+  thread: z.optional(line("thread")),
+  grep: z.optional(line("search text")),
+});
+
+/** Moves, comments, messages and run events in time order. Moves no cursor. */
+export function readLog(board: Board, input: LogInput = {}): LogEntry[] {
+  const { id, thread, grep } = parseInput(logSchema, input);
+  if (id !== undefined && thread !== undefined) throw badArgument("Give an item or a thread, not both.");
+  const snapshot = readBoard(board);
+  const item = id === undefined ? undefined : readItem(snapshot, id);
+  const messages = [...eachMessageOnBoard(snapshot)];
+  const open = new Set(openAsks(messages));
+  const toEntry = (message: BoardMessage): LogEntry => messageEntry(message, open.has(message));
+  let entries: LogEntry[];
+  if (thread !== undefined)
+    entries = threadOf(messages, [namedMessage(messages, thread)])
+      .map(toEntry)
+      .sort(byTime);
+  else if (item) entries = logOf(snapshot, item, messagesAbout(messages, item.id).map(toEntry));
+  else {
+    const events = itemsWithRuns(snapshot).flatMap((id) => runEntries(snapshot, id));
+    entries = [...readItems(snapshot).flatMap(historyEntries), ...messages.map(toEntry), ...events].sort(byTime);
+  }
+  return grep === undefined ? entries : entries.filter((entry) => mentions(entry, grep.toLowerCase()));
+}
+
+/** An item's history and run events, merged with the entries of its messages. */
+export function logOf(snapshot: Snapshot, item: BoardItem, messages: LogEntry[]): LogEntry[] {
+  return [...historyEntries(item), ...messages, ...runEntries(snapshot, item.id)].sort(byTime);
+}
+
+export function messageEntry(message: BoardMessage, isOpen: boolean): LogEntry {
+  return { kind: "message", ...message, ...(isOpen && { open: true }) };
+}
+
+/** The messages that name an item, and the replies around them that name none. */
+export function messagesAbout<T extends MessageSummary>(messages: T[], id: number): T[] {
+  return threadOf(
+    messages,
+    messages.filter(({ item }) => item === id),
+    ({ item }) => item === null,
+  );
+}
+
+function namedMessage(messages: BoardMessage[], thread: string): BoardMessage {
+  const [, agent = "", number] = thread.match(/^([^/]+)\/(\d+)$/) ?? [];
+  const message = messages.find((candidate) => candidate.to === agent && candidate.number === Number(number));
+  if (message) return message;
+  throw badArgument(`There is no message ${quoted(thread)}. Name one by its inbox and number, such as reviewer/3.`);
+}
+
+function historyEntries({ id, title, body, history }: BoardItem): LogEntry[] {
+  return history.map((entry) => {
+    const about = { item: id, title };
+    if (entry.from === null) return { ...entry, kind: "created", ...about, ...(body && { body }) };
+    return { ...entry, kind: entry.from !== entry.to ? "move" : entry.edited ? "edit" : "comment", ...about };
+  });
+}
+
+function runEntries(snapshot: Snapshot, item: number): LogEntry[] {
+  return readRunEvents(snapshot, item).map(({ kind, ...event }) => ({ ...event, kind: "run", item, event: kind }));
+}
+
+function mentions(entry: LogEntry, text: string): boolean {
+  let searched: (string | null | undefined)[];
+  if (entry.kind === "message") searched = [entry.from, entry.to, entry.subject, entry.verdict];
+  else if (entry.kind === "run") searched = [entry.by, entry.summary];
+  else
+    searched = [entry.by, entry.note, entry.kind === "created" ? entry.title : entry.kind === "move" ? entry.to : null];
+  return [...searched, entry.commit, entry.body].some((value) => value?.toLowerCase().includes(text));
+}

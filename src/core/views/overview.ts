@@ -1,0 +1,144 @@
+import * as z from "zod/mini";
+import { BOARD_STATES, type BoardItem, type BoardState } from "../../store/items/item-format";
+import { readBoard } from "../../store/journal/snapshot";
+import type { Board } from "../../store/locate/board";
+import { stamp, type Timed } from "../clock";
+import { milliseconds, parseInput } from "../input/fields";
+import { openAsks } from "../rules/asks";
+import { lookUpAmong, unmetDependencies } from "../rules/dependencies";
+import { latestMove, workerOf } from "../rules/history";
+import { nextMoveOn } from "../rules/next-move";
+import { HUMAN } from "../rules/states";
+import { type Contents, readContents, unreadMessages } from "./contents";
+import { matchesFilter, type StatusFilter, statusFilterSchema } from "./status";
+
+const DEFAULT_STALE_AFTER_MS = 2 * 60 * 60 * 1000;
+const UNDER_WAY: BoardState[] = ["in-progress", "ready-for-review", "changes-requested"];
+
+export interface OverviewInput extends StatusFilter, Timed {
+  /** Work under way with no move, comment or message for this long may be stale. Default: two hours. */
+  staleAfterMs?: number | undefined;
+}
+
+export interface Activity {
+  item: number;
+  title: string;
+  state: BoardState;
+  agent: string | null;
+  since: string;
+}
+
+export interface Waiting {
+  /** Null when an item with no assignee waits. */
+  from: string | null;
+  on: string;
+  item: number | null;
+  since: string;
+  /** The ask's subject, or the item's title. */
+  about: string;
+  /** The ask's number in the inbox of `on`. */
+  ask?: number;
+}
+
+/** Who does what, and who waits on whom. */
+export interface Overview {
+  counts: Record<BoardState, number>;
+  active: Activity[];
+  waiting: Waiting[];
+  /** `since` is when the oldest unread message was sent. */
+  unread: { agent: string; count: number; since: string }[];
+  stale: Activity[];
+  /** `waitsFor` lists the dependencies that are not met yet. */
+  items: { item: BoardItem; waitsFor: number[] }[];
+}
+
+export function readOverview(board: Board, input: OverviewInput = {}): Overview {
+  const schema = z.object({ ...statusFilterSchema().shape, staleAfterMs: z.optional(milliseconds("stale-after")) });
+  const checked = parseInput(schema, input);
+  return overviewOf(readContents(readBoard(board)), { ...checked, now: input.now });
+}
+
+export function overviewOf(contents: Contents, input: OverviewInput = {}): Overview {
+  const lookUp = lookUpAmong(contents.items);
+  const items = contents.items.filter((item) => matchesFilter(item, input));
+  const shownIds = new Set(items.map(({ id }) => id));
+  const concerns = (...names: (string | null)[]): boolean => !input.agent || names.includes(input.agent);
+  const counts = Object.fromEntries(
+    BOARD_STATES.map((state) => [state, items.filter((item) => item.state === state).length]),
+  );
+  return {
+    counts: counts as Overview["counts"],
+    active: items
+      .filter(({ state }) => state === "in-progress")
+      .map((item) => activityOf(item, workerOf(item), enteredAt(item))),
+    waiting: waitsIn(contents).filter(
+      ({ from, on, item }) => concerns(from, on) && (!input.states || shownIds.has(item ?? 0)),
+    ),
+    unread: unreadByAgent(contents).filter(({ agent }) => concerns(agent)),
+    stale: staleWork(contents, input).filter(({ item }) => shownIds.has(item)),
+    items: items.map((item) => ({ item, waitsFor: item.state === "approved" ? [] : unmetDependencies(item, lookUp) })),
+  };
+}
+
+/** Open asks, and items that wait for someone other than their assignee with no ask that says so. Oldest first. */
+function waitsIn({ items, messages }: Contents): Waiting[] {
+  const lookUp = lookUpAmong(items);
+  const waits: Waiting[] = openAsks(messages).map(({ from, to, item, at, subject, number }) => ({
+    from,
+    on: to,
+    item,
+    since: at,
+    about: subject,
+    ask: number,
+  }));
+  const asked = new Set(waits.flatMap(({ on, item }) => [`${on} ${item}`, `${item}`]));
+  for (const item of items) {
+    const from = workerOf(item);
+    const blocker = item.state === "todo" && from ? lookUp(unmetDependencies(item, lookUp)[0] ?? 0) : undefined;
+    const on = nextMoveOn(blocker ?? item, lookUp)?.agent;
+    // What falls to the person for want of anyone else does not, once someone has been asked.
+    const isAsked = asked.has(on === HUMAN && !item.run ? `${item.id}` : `${on} ${item.id}`);
+    if (!on || on === from || isAsked) continue;
+    waits.push({
+      from,
+      on,
+      item: item.id,
+      since: enteredAt(item),
+      about: blocker ? `${item.title} (after #${blocker.id})` : item.title,
+    });
+  }
+  return waits.sort((a, b) => Date.parse(a.since) - Date.parse(b.since));
+}
+
+function unreadByAgent(contents: Contents): Overview["unread"] {
+  const oldest = new Map(
+    unreadMessages(contents)
+      .reverse()
+      .map(({ to, at }) => [to, at]),
+  );
+  return contents.inboxes
+    .filter(({ unread }) => unread > 0)
+    .map(({ agent, unread }) => ({ agent, count: unread, since: oldest.get(agent) ?? "" }));
+}
+
+function staleWork({ items, messages }: Contents, input: OverviewInput): Activity[] {
+  const lookUp = lookUpAmong(items);
+  const threshold = Date.parse(stamp(input)) - (input.staleAfterMs ?? DEFAULT_STALE_AFTER_MS);
+  const lastWord = new Map<number | null, string>();
+  for (const { item, at } of messages) if (at > (lastWord.get(item) ?? "")) lastWord.set(item, at);
+  return items
+    .filter(({ state }) => UNDER_WAY.includes(state))
+    .map((item) => {
+      const since = [item.updatedAt, lastWord.get(item.id) ?? ""].sort()[1] as string;
+      return activityOf(item, nextMoveOn(item, lookUp)?.agent ?? workerOf(item), since);
+    })
+    .filter(({ since }) => Date.parse(since) <= threshold);
+}
+
+function activityOf({ id, title, state }: BoardItem, agent: string | null, since: string): Activity {
+  return { item: id, title, state, agent, since };
+}
+
+function enteredAt(item: BoardItem): string {
+  return latestMove(item)?.at ?? item.createdAt;
+}

@@ -1,0 +1,106 @@
+import * as z from "zod/mini";
+import { stamp } from "../../core/clock";
+import { agentName, itemId, parseInput, remark } from "../../core/input/fields";
+import { sizeInWords } from "../../core/input/limits";
+import { badArgument, runRefused } from "../../errors";
+import { transact } from "../../store/journal/transaction";
+import type { Board } from "../../store/locate/board";
+import { appendRunEvent } from "../../store/runs/run-events";
+import { parseObject, shapeErrors } from "../config/shape";
+import { act } from "../engine/catch-up";
+import { currentStep, isGate } from "../engine/position";
+import type { Standing } from "../engine/record";
+import { impliedItem } from "../engine/standing";
+import { kindOf } from "../steps/steps";
+import { bulleted, statusMessage } from "../wording";
+import { carryOn, type NextStep, type RunOptions, type RunTarget } from "./next";
+
+export const LARGEST_HAND_IN = 1024 * 1024;
+
+export interface HandInInput extends RunTarget {
+  /** An object, or its JSON. */
+  output: string | object;
+  by?: string | null | undefined;
+}
+
+export interface HandInResult {
+  accepted: boolean;
+  errors: string[];
+  next: NextStep;
+}
+
+export interface RunAskInput extends RunTarget {
+  question: string;
+  by?: string | null | undefined;
+}
+
+const caller = { id: z.optional(itemId()), by: z.nullish(agentName("agent")) };
+export const handInSchema = z.object({ ...caller, output: z.union([z.string(), z.looseObject({})]) });
+export const askSchema = z.object({ ...caller, question: remark("question") });
+
+/** Hands in the open step. A refusal is WL7407 with the keys of the result, and is kept too. */
+export function handIn(board: Board, input: HandInInput, options?: RunOptions): HandInResult {
+  const { id = impliedItem(board), by = null, output: given } = parseInput(handInSchema, input);
+  const text = typeof given === "string" ? given : JSON.stringify(given);
+  if (Buffer.byteLength(text) > LARGEST_HAND_IN)
+    throw badArgument(`The output is over the limit of ${sizeInWords(LARGEST_HAND_IN)}.`);
+  const after = act(board, id, by, (standing) => {
+    const verdict = examine(board, standing, text, by);
+    if (!Array.isArray(verdict)) return { kind: "handed-in", ...verdict };
+    const refused = `refused the hand-in for ${currentStep(standing.run).id}`;
+    recordRunEvent(board, id, { kind: "refused", by: null, summary: refused, body: `${bulleted(verdict)}\n\n${text}` });
+    const result: HandInResult = { accepted: false, errors: verdict, next: carryOn(board, standing, options) };
+    const advice =
+      standing.run.status === "agent" ? `\nThe step stays open. \`board run next ${id}\` shows what it needs.` : "";
+    throw runRefused(`The board ${refused}:\n${bulleted(verdict)}${advice}`, { ...result });
+  });
+  return { accepted: true, errors: [], next: carryOn(board, after, options) };
+}
+
+/** Asks `human`. The run waits until the answer comes. */
+export function askPerson(board: Board, input: RunAskInput): NextStep {
+  const { id = impliedItem(board), by = null, question } = parseInput(askSchema, input);
+  const after = act(board, id, by, ({ run }) => {
+    if (run.status !== "agent") throw runRefused(`Only an open step can ask. ${statusMessage(run)}`);
+    return { kind: "asked", question };
+  });
+  return carryOn(board, after);
+}
+
+/** Adds a line to a run's log, such as a hook's denial. The run itself stays as it is. */
+export function recordRunEvent(
+  board: Board,
+  id: number,
+  { kind, by, summary, body }: { kind: string; by: string | null; summary: string; body?: string | undefined },
+): void {
+  transact(board, (change) => appendRunEvent(change, id, { at: stamp({}), kind, by, summary, body }));
+}
+
+/** As JSON, then for shape, then against git. */
+function examine(
+  board: Board,
+  { run, item }: Standing,
+  text: string,
+  by: string | null,
+): string[] | { tip: string; output: Record<string, unknown> } {
+  const step = currentStep(run);
+  const kind = run.status === "agent" && kindOf(step);
+  if (!kind)
+    return [
+      `${isGate(step) ? `A ${step.type} is a gate, which nobody can hand in` : "No step is open"}. ${statusMessage(run)}`,
+    ];
+  if (by !== null && (item.assignee ? by !== item.assignee : by === item.reviewer))
+    return [`Only ${item.assignee ?? "its assignee"} hands in the steps of item ${item.id}; you are ${by}.`];
+  const parsed = parseObject(text);
+  if (typeof parsed === "string") return [`The output ${parsed}.`];
+  const schema = kind.schema();
+  const misshapen = shapeErrors(schema, parsed);
+  if (misshapen.length > 0) return misshapen;
+  const output = schema.parse(parsed) as Record<string, unknown>;
+  // A `done` that was killed after it landed is typed again, and must not answer the next step too.
+  const previous = run.steps[run.index - 1]?.id ?? "";
+  if (JSON.stringify(run.outputs[previous]) === JSON.stringify(output))
+    return [`This was accepted already, for ${previous}.`];
+  const { tip, errors, resolved } = kind.evidence(board, run, output);
+  return errors.length > 0 ? errors : { tip, output: { ...output, ...resolved } };
+}

@@ -1,0 +1,36 @@
+import type * as z from "zod/mini";
+import { messageOf } from "../../errors";
+import { damaged } from "./failures";
+
+const builtSchemas = new Map<() => z.ZodMiniType, z.ZodMiniType>();
+
+/**
+ * Parses and validates a board file; `file` is its name as the user sees it. The value comes back as it
+ * was written, so keys added by hand survive, and a schema's defaults or transforms have no effect.
+ * The schema is built once, when first needed.
+ */
+export function parseJsonFile<T>(file: string, text: string, schema: () => z.ZodMiniType<T>): T {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    throw damaged(
+      file,
+      hasConflictMarkers(text) ? "holds git conflict markers" : `is not valid JSON (${messageOf(error)})`,
+    );
+  }
+  const fault = built(schema).safeParse(value).error?.issues[0];
+  if (!fault) return value as T;
+  const place = fault.path.join(".");
+  throw damaged(file, place ? `has a missing or invalid "${place}"` : "does not hold a JSON object");
+}
+
+function built(build: () => z.ZodMiniType): z.ZodMiniType {
+  const schema = builtSchemas.get(build) ?? build();
+  builtSchemas.set(build, schema);
+  return schema;
+}
+
+export function hasConflictMarkers(text: string): boolean {
+  return /(^|\n)<{7} /.test(text);
+}

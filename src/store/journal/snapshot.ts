@@ -1,0 +1,109 @@
+import { errnoOf, messageOf, WarlockError, type WarlockErrorCode } from "../../errors";
+import { bestEffort, disk } from "../disk/disk";
+import { damaged, inaccessible } from "../disk/failures";
+import { type Board, readText, shownPath } from "../locate/board";
+import { recoverSlot, stagedPath } from "./finish";
+import { newestSlot, readManifest, refuseForeignJournal, refuseHoleAfter, STAGING } from "./journal";
+
+/** The board's files with the newest commit in place. Paths are relative to the board folder, with `/`. */
+export class Snapshot {
+  readonly board: Board;
+  readonly slot: number = 0;
+  /** Why the newest slot could not be finished. Reading goes on; writing cannot. */
+  readonly obstacle: unknown;
+  /** Files of an unfinished commit, by final path, to be read where they are staged. */
+  private readonly unfinished = new Map<string, string>();
+  private readonly listings = new Map<string, string[]>();
+
+  constructor(board: Board) {
+    this.board = board;
+    try {
+      this.slot = newestSlot(board);
+      this.finishNewestSlot();
+    } catch (error) {
+      if (errnoOf(error) === undefined && !(error instanceof WarlockError)) throw error;
+      this.obstacle = error;
+    }
+  }
+
+  /** The names in a folder; none if it is missing. A folder is listed once, unless `fresh`. */
+  list(folder: string, fresh = false): string[] {
+    let names = fresh ? undefined : this.listings.get(folder);
+    if (!names) {
+      names = this.listFolder(folder);
+      this.listings.set(folder, names);
+    }
+    return withEntriesOf(names, folder, this.unfinished.keys());
+  }
+
+  /** A file's text, or `undefined` when there is none. */
+  read(file: string): string | undefined {
+    const staged = this.unfinished.get(file);
+    return (
+      (staged === undefined ? undefined : readText(this.board, `${STAGING}/${staged}`)) ?? readText(this.board, file)
+    );
+  }
+
+  shown(file: string): string {
+    return shownPath(this.board, file);
+  }
+
+  warn(warning: string): void {
+    this.board.warnings.add(warning);
+  }
+
+  /** Reads one file among many: its failure becomes a warning, and hides nothing else. `only` narrows that to one code. */
+  tolerating<T>(read: () => T, only?: WarlockErrorCode): T | undefined {
+    try {
+      return read();
+    } catch (error) {
+      if (!(error instanceof WarlockError) || (only && error.code !== only)) throw error;
+      this.warn(error.message);
+      return undefined;
+    }
+  }
+
+  private listFolder(folder: string): string[] {
+    try {
+      return disk.list(`${this.board.directory}/${folder}`);
+    } catch (error) {
+      if (errnoOf(error) === "ENOTDIR") this.warn(damaged(this.shown(folder), "is a file, not a folder").message);
+      else if (errnoOf(error) !== "ENOENT") throw inaccessible(this.board.directory, error);
+      return [];
+    }
+  }
+
+  private finishNewestSlot(): void {
+    const { board, slot } = this;
+    refuseForeignJournal(board);
+    refuseHoleAfter(board, slot);
+    const manifest = readManifest(board, slot);
+    if (!manifest) return;
+    try {
+      recoverSlot(board, slot, manifest);
+    } catch (error) {
+      for (const { staged, final } of manifest.files) {
+        if (bestEffort(() => !disk.stat(stagedPath(board, staged))) !== true) this.unfinished.set(final, staged);
+      }
+      throw error;
+    }
+  }
+}
+
+/** The board as it is now, for reading. */
+export function readBoard(board: Board): Snapshot {
+  const snapshot = new Snapshot(board);
+  if (snapshot.obstacle) snapshot.warn(`The newest change could not be finished: ${messageOf(snapshot.obstacle)}`);
+  return snapshot;
+}
+
+/** A folder's names, with those that `files` will add to it. */
+export function withEntriesOf(names: string[], folder: string, files: Iterable<string>): string[] {
+  const prefix = folder === "." ? "" : `${folder}/`;
+  let all = names;
+  for (const file of files) {
+    const name = file.startsWith(prefix) && file.slice(prefix.length).split("/")[0];
+    if (name && !all.includes(name)) all = [...all, name];
+  }
+  return all;
+}

@@ -1,0 +1,97 @@
+import path from "node:path";
+import { bestEffort, disk } from "../disk/disk";
+import { type Board, readMarker } from "../locate/board";
+import { newestSlot, STAGING, slotExists } from "./journal";
+
+export const DEFAULT_TIMEOUT_MS = 600_000;
+const POLL_MS = 250;
+/** A folder's time is coarse and misses edits in place, so now and then a poll looks regardless. */
+const POLLS_PER_FULL_LOOK = 40;
+
+export interface WaitOptions {
+  /** The board folder whose change matters, when it is made outside the journal: by hand or by Warlock.js. */
+  folder: string;
+  timeoutMs: number;
+  intervalMs?: number | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+/**
+ * Calls `look` until it finds something; `undefined` after the time-out or an abort. File events wake
+ * the wait at once, and a poll beside them carries on alone when they fail or never come.
+ */
+export async function waitFor<T>(
+  board: Board,
+  options: WaitOptions,
+  look: () => T | undefined,
+): Promise<T | undefined> {
+  const { folder, timeoutMs, intervalMs = POLL_MS, signal } = options;
+  if (signal?.aborted) return undefined;
+  const deadline = monotonicMs() + timeoutMs;
+  let hasChanged = changeDetector(board, folder);
+  let found = look();
+  if (found !== undefined || timeoutMs === 0) return found;
+
+  let wake = (): void => {};
+  const ring = (): void => wake();
+  const unsubscribe = subscribe(board, ring);
+  signal?.addEventListener("abort", ring);
+  try {
+    for (let polls = 0, left = timeoutMs; found === undefined && left > 0; ) {
+      await new Promise<void>((resolve) => {
+        const timer = setTimeout(
+          () => {
+            polls++;
+            resolve();
+          },
+          Math.min(intervalMs, left),
+        );
+        wake = (): void => {
+          clearTimeout(timer);
+          resolve();
+        };
+      });
+      if (signal?.aborted) break;
+      left = deadline - monotonicMs();
+      if (left > 0 && polls < POLLS_PER_FULL_LOOK && !hasChanged()) continue;
+      hasChanged = changeDetector(board, folder);
+      polls = 0;
+      // Ends the wait if the board has been deleted.
+      readMarker(board);
+      found = look();
+    }
+    return found;
+  } finally {
+    signal?.removeEventListener("abort", ring);
+    unsubscribe();
+  }
+}
+
+/**
+ * Calls `listener` around each commit, and once when listening has begun. Every commit renames files out
+ * of the staging folder, and that folder stays nearly empty, so chokidar has nothing to scan or track.
+ */
+function subscribe(board: Board, listener: () => void): () => void {
+  const staging = path.join(board.directory, STAGING);
+  const watching = import("chokidar")
+    .then(({ watch }) =>
+      watch(staging, { ignoreInitial: true, depth: 0, ignored: (file) => path.dirname(path.resolve(file)) === staging })
+        .on("raw", listener)
+        .on("ready", listener)
+        .on("error", () => {}),
+    )
+    .catch(() => undefined);
+  return () => void watching.then((watcher) => watcher?.close()).catch(() => {});
+}
+
+/** Says, for the price of two `stat` calls, whether anything was committed or the folder touched since now. */
+export function changeDetector(board: Board, folder: string): () => boolean {
+  const modified = (): number | undefined => disk.stat(`${board.directory}/${folder}`)?.mtimeMs;
+  const before = bestEffort(() => ({ slot: newestSlot(board), modified: modified() }));
+  return () =>
+    (before && bestEffort(() => slotExists(board, before.slot + 1) || modified() !== before.modified)) ?? true;
+}
+
+function monotonicMs(): number {
+  return process.uptime() * 1000;
+}

@@ -1,0 +1,44 @@
+import fs from "node:fs";
+import path from "node:path";
+import { bestEffort, disk, makeFolders, randomName } from "../disk/disk";
+import type { Board } from "../locate/board";
+
+/** Logs, heartbeats and counters. They bypass the journal, are never tracked, and hold nothing that the board needs. */
+export class LocalFile {
+  readonly path: string;
+  private readonly board: Board;
+  private readonly folder: string;
+
+  /** `parent` is the board folder that the file belongs to, such as `runs/3`. */
+  constructor(board: Board, name: string, parent = ".") {
+    this.board = board;
+    this.folder = path.posix.join(parent, ".local");
+    this.path = path.join(board.directory, this.folder, name);
+  }
+
+  read(): string | undefined {
+    return bestEffort(() => disk.read(this.path).toString());
+  }
+
+  /** Whole or not at all, whoever else writes it. */
+  replace(text: string): void {
+    makeFolders(this.board.directory, this.folder);
+    const partial = `${this.path}.${randomName()}`;
+    disk.createExclusively(partial, text);
+    disk.rename(partial, this.path);
+  }
+
+  /** A descriptor that appends, for a child's output. The caller closes it. */
+  openForAppending(): number {
+    makeFolders(this.board.directory, this.folder);
+    return fs.openSync(this.path, "a");
+  }
+
+  modifiedMs(): number | undefined {
+    return bestEffort(() => disk.stat(this.path))?.mtimeMs;
+  }
+
+  remove(): void {
+    bestEffort(() => disk.remove(this.path));
+  }
+}

@@ -1,0 +1,11 @@
+import { bestEffort, disk } from "../disk/disk";
+import { BOARD_DIRECTORY } from "../locate/locate";
+
+/**
+ * False when the project surely has no live run. It reads the list that `run-files.ts` keeps, without the
+ * journal or a schema, so that a hook can ask before every tool call.
+ */
+export function mayHaveLiveRun(project: string): boolean {
+  const runs = `${project}/${BOARD_DIRECTORY}/runs`;
+  return disk.stat(runs) !== undefined && bestEffort(() => disk.read(`${runs}/live`).length) !== 0;
+}

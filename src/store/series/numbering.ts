@@ -1,0 +1,83 @@
+import { damaged } from "../disk/failures";
+import type { Change } from "../journal/change";
+import { CONFLICT_SUFFIX, conflictWarning } from "../journal/finish";
+import type { Snapshot } from "../journal/snapshot";
+
+/** A folder of files named `NNNN-<slug><extension>`. */
+export interface Series {
+  folder: string;
+  extension: string;
+  /** The slug of a title with no letters or digits in ASCII. */
+  fallbackSlug: string;
+}
+
+export interface NumberedFile {
+  number: number;
+  /** Relative to the board folder. */
+  file: string;
+}
+
+const LONGEST_SLUG = 48;
+
+/** The series' files with a number from `lowest` to `highest`, in number order. */
+export function listNumbered(snapshot: Snapshot, series: Series, lowest = 0, highest = Infinity): NumberedFile[] {
+  const found: NumberedFile[] = [];
+  for (const name of snapshot.list(series.folder)) {
+    const number = Number.parseInt(name, 10);
+    if (!(number >= lowest && number <= highest)) continue;
+    const file = `${series.folder}/${name}`;
+    if (belongsTo(series, name)) found.push({ number, file });
+    else if (name.endsWith(CONFLICT_SUFFIX)) snapshot.warn(conflictWarning(snapshot.board, file));
+  }
+  return found.sort((a, b) => a.number - b.number);
+}
+
+/** The highest number that a file or a reservation has ever taken. */
+export function highestTaken(snapshot: Snapshot, series: Series): number {
+  const highestFile = highestAmong(snapshot.list(series.folder), (name) => belongsTo(series, name));
+  return Math.max(
+    highestFile,
+    highestAmong(snapshot.list(`${series.folder}/.seq`), (name) => /^\d+$/.test(name)),
+  );
+}
+
+/** Takes the next number, above `floor` too, and names its file. */
+export function takeNumber(change: Change, series: Series, title: string, floor = 0): NumberedFile {
+  const number = Math.max(highestTaken(change, series), floor) + 1;
+  if (!Number.isSafeInteger(number))
+    throw damaged(change.shown(series.folder), "holds a number too large to count on from");
+  reserveNumber(change, series, number);
+  return {
+    number,
+    file: `${series.folder}/${padded(number)}-${slugOf(title) || series.fallbackSlug}${series.extension}`,
+  };
+}
+
+export function reserveNumber(change: Change, series: Series, number: number): void {
+  change.reservations.push(`${series.folder}/.seq/${padded(number)}`);
+}
+
+export function padded(number: number): string {
+  return String(number).padStart(4, "0");
+}
+
+function belongsTo({ extension }: Series, name: string): boolean {
+  return name.endsWith(extension) && /^\d+-/.test(name);
+}
+
+function highestAmong(names: string[], counts: (name: string) => boolean): number {
+  let highest = 0;
+  // Backwards through a sorted listing, so that few names need the full test.
+  for (let index = names.length - 1; index >= 0; index--) {
+    const name = names[index] as string;
+    const number = Number.parseInt(name, 10);
+    if (number > highest && counts(name)) highest = number;
+  }
+  return highest;
+}
+
+function slugOf(title: string): string {
+  const unaccented = title.normalize("NFD").replace(/[\u0300-\u036f]/g, "");
+  const words = unaccented.toLowerCase().match(/[a-z0-9]+/g) ?? [];
+  return words.join("-").slice(0, LONGEST_SLUG).replace(/-$/, "");
+}
