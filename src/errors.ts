@@ -1,3 +1,5 @@
+import { type Advice, type Notice, noticeOf, worded } from "./advice";
+
 export const ErrorCode = {
   noBoard: "WL7401",
   unknownItem: "WL7402",
@@ -13,32 +15,38 @@ export const ErrorCode = {
 export type WarlockErrorCode = (typeof ErrorCode)[keyof typeof ErrorCode] | null;
 
 /** The one error class. `details` become further keys of the failure envelope. */
-export class WarlockError extends Error {
+export class WarlockError extends Error implements Notice {
   override readonly name = "WarlockError";
   readonly code: WarlockErrorCode;
   readonly details: Record<string, unknown>;
+  /** The message without its advice. */
+  readonly fact: string;
+  readonly advice: Advice | undefined;
 
-  constructor(code: WarlockErrorCode, message: string, details: Record<string, unknown> = {}) {
-    super(message);
+  constructor(code: WarlockErrorCode, fact: string, details: Record<string, unknown> = {}, advice?: Advice | string) {
+    const notice = noticeOf(fact, advice);
+    super(worded(notice));
     this.code = code;
-    this.details = details;
+    this.details = notice.advice?.kind === "force" ? { overridable: true, ...details } : details;
+    this.fact = fact;
+    this.advice = notice.advice;
   }
 }
 
-export function badArgument(message: string): WarlockError {
-  return new WarlockError(null, message);
+export function badArgument(fact: string, advice?: Advice | string): WarlockError {
+  return new WarlockError(null, fact, {}, advice);
 }
 
-export function notAllowed(message: string): WarlockError {
-  return new WarlockError(ErrorCode.notAllowed, message);
+export function notAllowed(fact: string, advice?: Advice | string): WarlockError {
+  return new WarlockError(ErrorCode.notAllowed, fact, {}, advice);
 }
 
-export function runRefused(message: string, details?: Record<string, unknown>): WarlockError {
-  return new WarlockError(ErrorCode.runRefused, message, details);
+export function runRefused(fact: string, details?: Record<string, unknown>, advice?: Advice | string): WarlockError {
+  return new WarlockError(ErrorCode.runRefused, fact, details, advice);
 }
 
-export function timedOut(message: string): WarlockError {
-  return new WarlockError(ErrorCode.timedOut, message, { timedOut: true });
+export function timedOut(fact: string, advice?: Advice | string): WarlockError {
+  return new WarlockError(ErrorCode.timedOut, fact, { timedOut: true }, advice);
 }
 
 export function hasCode(error: unknown, code: WarlockErrorCode): error is WarlockError {

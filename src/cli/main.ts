@@ -1,26 +1,33 @@
 import { successEnvelope } from "../core/envelope";
-import type { Action, Outcome } from "./action";
+import type { Fields, Given } from "../fields/field";
+import type { Action, Outcome, Usage } from "./action";
 import type { Call } from "./arguments/call";
+import { inputOf } from "./arguments/input";
 import { parseCall } from "./arguments/parse";
 import { exitCodeAfterOutput, STDOUT, writeAll } from "./output/output";
 import { mentionsJson, printEnvelope, printHelp, printWarnings, reportFailure } from "./output/report";
 import { styleFor } from "./text/style";
 
 /** Makes an action runnable. This is the one place that catches errors and chooses the exit code. */
-export function mainOf(
-  action: Action,
+export function mainOf<Shape extends Fields>(action: Action<Shape>): (argv: string[]) => Promise<number> {
+  return runnable<Shape>(action, async (input, call) => present(call, await action.run(input, call)));
+}
+
+/** The same for a command that prints as it goes, and resolves to its exit code. */
+export function runnable<Shape extends Fields>(
+  usage: Usage<Shape>,
+  perform: (input: Given<Shape>, call: Call) => Promise<number>,
   print = printEnvelope,
-  perform = async (call: Call): Promise<number> => present(call, await action.run(call), print),
 ): (argv: string[]) => Promise<number> {
   return async (argv) => {
     let call: Call | undefined;
     try {
-      const parsed = parseCall(action, argv);
+      const parsed = parseCall(usage as Usage, argv);
       if (typeof parsed === "string") return printHelp(parsed);
-      call = parsed;
-      return await perform(call);
+      call = parsed.call;
+      return await perform(inputOf(usage as Usage, parsed, call) as Given<Shape>, call);
     } catch (error) {
-      return reportFailure(error, call ? call.has("json") : mentionsJson(argv), call?.warnings, print);
+      return reportFailure(error, call?.asJson ?? mentionsJson(argv), call?.warnings, print);
     }
   };
 }
@@ -31,8 +38,7 @@ export async function present(
   { result, text, afterOutput }: Outcome,
   print = printEnvelope,
 ): Promise<number> {
-  const { warnings } = call;
-  const asJson = call.has("json");
+  const { warnings, asJson } = call;
   const written = asJson ? print(successEnvelope(result, warnings)) : writeAll(STDOUT, `${text(styleFor(STDOUT))}\n`);
   if (!asJson) printWarnings(warnings);
   if (!afterOutput) return exitCodeAfterOutput();

@@ -1,11 +1,14 @@
 import { withWarnings } from "../core/envelope";
+import type { InputOf } from "../core/operation";
 import { type DoctorReport, examine } from "../core/operations/doctor";
-import { type InitInput, type InitResult, init } from "../core/operations/init";
-import { type InboxInput, type InboxView, readInbox } from "../core/views/inbox";
+import { type InitResult, init } from "../core/operations/init";
+import { type InboxView, readInbox } from "../core/views/inbox";
 import { type LogEntry, type LogInput, readLog } from "../core/views/log";
 import { type Overview, type OverviewInput, readOverview } from "../core/views/overview";
 import { type BoardStatus, readStatus } from "../core/views/status";
 import { checked, type Warned, whereaboutsOf, withBoard, withReport } from "./call";
+
+export type InboxInput = InputOf<typeof readInbox>;
 
 /** Makes the board, or finds the one that is there. */
 export function initBoard(cwd?: string, now?: () => Date): Warned<InitResult> {
@@ -19,22 +22,22 @@ export function trackBoard(cwd?: string, now?: () => Date): Warned<InitResult> {
 
 /** Every item, and each inbox's counts. */
 export function readBoardStatus(cwd?: string): Warned<BoardStatus> {
-  return withReport(cwd, (board) => readStatus(board));
+  return withReport(readStatus, {}, cwd);
 }
 
 /** Who does what, who waits on whom, and what may be stale. */
 export function readBoardOverview(input: OverviewInput = {}, cwd?: string): Warned<Overview> {
-  return withReport(cwd, (board) => readOverview(board, input));
+  return withReport(readOverview, input, cwd);
 }
 
 /** What an agent has to read, answer and do. */
 export function readBoardInbox(input: InboxInput = {}, cwd?: string): Warned<InboxView> {
-  return withReport(cwd, (board) => readInbox(board, input));
+  return withReport(readInbox, input, cwd);
 }
 
 /** Moves, comments, messages and run events, in time order. */
 export function readBoardLog(input: LogInput = {}, cwd?: string): LogEntry[] {
-  return withBoard(cwd, (board) => readLog(board, input));
+  return withBoard(readLog, input, cwd);
 }
 
 /** What `board doctor` reports. With `fix`, it first makes the repairs that lose nothing. */
@@ -42,7 +45,7 @@ export function examineBoard(options: { fix?: boolean | undefined } = {}, cwd?: 
   return examine(whereaboutsOf(cwd), checked(options));
 }
 
-function initWith(input: InitInput, cwd: string | undefined): Warned<InitResult> {
+function initWith(input: InputOf<typeof init>, cwd: string | undefined): Warned<InitResult> {
   const { board, result } = init(whereaboutsOf(cwd), input);
-  return withWarnings(result, board.warnings);
+  return withWarnings(result, board.warnings.notices);
 }

@@ -1,46 +1,55 @@
-import { type AddInput, addItem } from "../core/operations/add";
-import { type CommentOptions, commentOnItem } from "../core/operations/comment";
-import { type EditOptions, editItem } from "../core/operations/edit";
-import { type MoveOptions, moveItem } from "../core/operations/move";
-import { type TakeInput, takeItem, type WaitToTakeInput, waitToTake } from "../core/operations/take";
-import { listItems, showItem, type UntilOptions, waitForState } from "../core/views/show";
+import type { InputOf } from "../core/operation";
+import { addItem } from "../core/operations/add";
+import { commentOnItem } from "../core/operations/comment";
+import { editItem } from "../core/operations/edit";
+import { moveItem } from "../core/operations/move";
+import { takeItem, waitToTake } from "../core/operations/take";
+import { listItems, showItem, waitForState } from "../core/views/show";
 import type { BoardItem, BoardState } from "../store/items/item-format";
 import { checked, withBoard, withBoardAsync } from "./call";
 
+export type AddInput = InputOf<typeof addItem>;
+export type MoveOptions = Omit<InputOf<typeof moveItem>, "id" | "state">;
+export type EditOptions = Omit<InputOf<typeof editItem>, "id">;
+export type CommentOptions = Omit<InputOf<typeof commentOnItem>, "id" | "text">;
+export type TakeInput = InputOf<typeof takeItem>;
+export type WaitToTakeInput = InputOf<typeof waitToTake>;
+export type UntilOptions = Omit<InputOf<typeof waitForState>, "id" | "state">;
+
 /** Adds an item in `todo`. */
 export function addBoardItem(input: AddInput, cwd?: string): BoardItem {
-  return withBoard(cwd, (board) => addItem(board, input));
+  return withBoard(addItem, input, cwd);
 }
 
 export function listBoardItems(cwd?: string): BoardItem[] {
-  return withBoard(cwd, listItems);
+  return withBoard(listItems, undefined, cwd);
 }
 
 export function readBoardItem(id: number, cwd?: string): BoardItem {
-  return withBoard(cwd, (board) => showItem(board, id));
+  return withBoard(showItem, id, cwd);
 }
 
 /** Moves an item, or throws WL7403. */
 export function moveBoardItem(id: number, state: BoardState, options: MoveOptions = {}, cwd?: string): BoardItem {
-  return withBoard(cwd, (board) => moveItem(board, { ...checked(options), id, state }));
+  return withBoard(moveItem, { ...checked(options), id, state }, cwd);
 }
 
 export function editBoardItem(id: number, changes: EditOptions, cwd?: string): BoardItem {
-  return withBoard(cwd, (board) => editItem(board, { ...checked(changes), id }));
+  return withBoard(editItem, { ...checked(changes), id }, cwd);
 }
 
 export function commentOnBoardItem(id: number, text: string, options: CommentOptions = {}, cwd?: string): BoardItem {
-  return withBoard(cwd, (board) => commentOnItem(board, { ...checked(options), id, text }));
+  return withBoard(commentOnItem, { ...checked(options), id, text }, cwd);
 }
 
 /** Claims an item and starts it. Throws WL7404 if none is ready, and WL7403 if the named one is held. */
 export function takeBoardItem(input: TakeInput, cwd?: string): BoardItem {
-  return withBoard(cwd, (board) => takeItem(board, input));
+  return withBoard(takeItem, input, cwd);
 }
 
 /** As `takeBoardItem`, but waits for an item to be ready. */
 export function waitToTakeBoardItem(input: WaitToTakeInput, cwd?: string): Promise<BoardItem> {
-  return withBoardAsync(cwd, (board) => waitToTake(board, checked(input)));
+  return withBoardAsync(waitToTake, input, cwd);
 }
 
 /** Waits until an item reaches a state, or rejects with WL7404. */
@@ -50,5 +59,5 @@ export function waitForBoardItem(
   options: UntilOptions = {},
   cwd?: string,
 ): Promise<BoardItem> {
-  return withBoardAsync(cwd, (board) => waitForState(board, { ...checked(options), id, state }));
+  return withBoardAsync(waitForState, { ...checked(options), id, state }, cwd);
 }

@@ -1,13 +1,17 @@
-import { currentCursor, listMessages, raiseCursor } from "../core/operations/mail";
+import type { InputOf } from "../core/operation";
+import { currentCursor, listMessages, raiseCursor } from "../core/operations/cursor";
 import { type SendResult, sendMessage } from "../core/operations/send";
-import type { SendInput } from "../core/operations/send-input";
-import { type Mail, type WatchInput, waitForMail } from "../core/operations/watch";
+import { type Mail, waitForMail } from "../core/operations/watch";
+import type { Board } from "../store/locate/board";
 import type { BoardMessage } from "../store/mail/inbox-files";
 import { checked, type Warned, withBoard, withReport, withReportAsync } from "./call";
 
+export type SendInput = InputOf<typeof sendMessage>;
+export type WatchInput = InputOf<typeof waitForMail>;
+
 /** Delivers a message. A verdict on an item moves it too: both happen, or neither. */
 export function sendBoardMessage(input: SendInput, cwd?: string): Warned<SendResult> {
-  return withReport(cwd, (board) => sendMessage(board, input));
+  return withReport(sendMessage, input, cwd);
 }
 
 /** An inbox's messages above `since`, by default all of them. The cursor stays. */
@@ -16,22 +20,23 @@ export function listBoardMessages(
   options: { since?: number | undefined } = {},
   cwd?: string,
 ): BoardMessage[] {
-  return withBoard(cwd, (board) => listMessages(board, agent, checked(options).since));
+  return withBoard(listMessages, { ...checked(options), agent }, cwd);
 }
 
 export function readBoardCursor(agent: string, cwd?: string): number {
-  return withBoard(cwd, (board) => currentCursor(board, agent));
+  return withBoard(currentCursor, agent, cwd);
 }
 
 /** Marks an inbox read up to `number`, and returns the cursor, which never goes down. */
 export function writeBoardCursor(agent: string, number: number, cwd?: string): number {
-  return withBoard(cwd, (board) => raiseCursor(board, agent, number));
+  return withBoard((board) => raiseCursor(board, agent, number), undefined, cwd);
 }
 
 /** Waits for mail and marks it read. Rejects with WL7404 on a time-out; an abort resolves with no messages. */
 export function watchBoard(input: WatchInput, cwd?: string): Promise<Warned<Mail>> {
-  return withReportAsync(cwd, async (board) => {
-    const { mail, markRead } = await waitForMail(board, checked(input));
+  const deliver = async (board: Board): Promise<Mail> => {
+    const { mail, markRead } = await waitForMail(board, input);
     return { ...mail, cursor: markRead() };
-  });
+  };
+  return withReportAsync(deliver, undefined, cwd);
 }

@@ -1,21 +1,22 @@
-import * as z from "zod/mini";
-import { itemId } from "../core/input/fields";
-import { addItem, addSchema } from "../core/operations/add";
-import { commentOnItem, commentSchema } from "../core/operations/comment";
-import { editItem, editSchema } from "../core/operations/edit";
-import { moveItem, moveSchema } from "../core/operations/move";
+import type { Operation } from "../core/operation";
+import { addItem } from "../core/operations/add";
+import { commentOnItem } from "../core/operations/comment";
+import { editItem } from "../core/operations/edit";
+import { moveItem } from "../core/operations/move";
 import { sendMessage } from "../core/operations/send";
-import { sendSchema } from "../core/operations/send-input";
-import { takeSchema, waitToTake } from "../core/operations/take";
-import { type Delivery, waitForMail, watchSchema } from "../core/operations/watch";
+import { waitToTake } from "../core/operations/take";
+import { type Delivery, waitForMail } from "../core/operations/watch";
 import { nextBoardStates } from "../core/rules/states";
-import { inboxSchema, readInbox } from "../core/views/inbox";
-import { logSchema, readLog } from "../core/views/log";
+import { readInbox } from "../core/views/inbox";
+import { readLog } from "../core/views/log";
 import { showItem } from "../core/views/show";
-import { briefOf, readStatus, statusFilterSchema } from "../core/views/status";
+import { briefOf, readStatus } from "../core/views/status";
 import { badArgument } from "../errors";
+import { type Fields, optional } from "../fields/field";
+import { itemId } from "../fields/values";
+import type { BoardItem } from "../store/items/item-format";
 import type { Board } from "../store/locate/board";
-import { type Tool, tool, WAIT_MS, without } from "./tool";
+import { type Tool, tool, WAIT_MS } from "./tool";
 
 /** Hosts cut the middle out of a long result, and by then its mail would count as read. */
 const BATCH_CHARACTERS = 8_000;
@@ -24,13 +25,13 @@ export const BOARD_TOOLS: Record<string, Tool> = {
   inbox: tool(
     "reads",
     "Start here: your name, unread mail, open asks, and the items that wait for you.",
-    without(inboxSchema, "agent"),
-    (input, { board, agent }) => readInbox(board, { ...input, agent }),
+    readInbox.fields,
+    (input, { board, caller }) => readInbox(board, input, caller),
   ),
   status: tool(
     "reads",
     "Show the item `id`, or list items and inboxes, filtered by `states` or `agent`.",
-    { id: z.optional(itemId()), ...statusFilterSchema().shape },
+    { id: optional(itemId()), ...readStatus.fields },
     ({ id, ...filter }, { board }) => {
       if (id === undefined) {
         const status = readStatus(board, filter);
@@ -44,49 +45,31 @@ export const BOARD_TOOLS: Record<string, Tool> = {
   log: tool(
     "reads",
     "The moves and messages of item `id`, or of a `thread` such as reviewer/3. Also shows mail already read.",
-    logSchema.shape,
+    readLog.fields,
     (input, { board }) => ({ entries: readLog(board, input) }),
   ),
-  add: tool(
-    "writes",
-    "Add an item. `after` lists items that must be approved first.",
-    without(addSchema, "by"),
-    (input, { board, agent }) => ({ item: addItem(board, { ...input, by: agent }) }),
-  ),
+  add: itemTool("Add an item. `after` lists items that must be approved first.", addItem),
   take: tool(
     "writes",
     "Claim item `id`, or the next ready one, and start on it.",
-    without(takeSchema, "by"),
-    async ({ id, timeoutMs = 0 }, { board, agent, signal }) => ({
-      item: await waitToTake(board, { id, timeoutMs, by: agent, signal }),
-    }),
+    waitToTake.fields,
+    async (input, { board, caller, signal }) => ({ item: await waitToTake(board, { ...input, signal }, caller) }),
   ),
-  move: tool("writes", "Move an item to a state.", without(moveSchema, "by"), (input, { board, agent }) => ({
-    item: moveItem(board, { ...input, by: agent }),
-  })),
-  edit: tool(
-    "writes",
-    "Change an item. null clears a field.",
-    without(editSchema, "by"),
-    (input, { board, agent }) => ({
-      item: editItem(board, { ...input, by: agent }),
-    }),
-  ),
-  comment: tool("writes", "Add a remark to an item.", without(commentSchema, "by"), (input, { board, agent }) => ({
-    item: commentOnItem(board, { ...input, by: agent }),
-  })),
+  move: itemTool("Move an item to a state.", moveItem),
+  edit: itemTool("Change an item. null clears a field.", editItem),
+  comment: itemTool("Add a remark to an item.", commentOnItem),
   send: tool(
     "writes",
     "Send a message. A `verdict` also moves its `item`. `ask` expects a reply; `re` answers messages of your inbox.",
-    without(sendSchema, "from"),
-    (input, { board, agent }) => sendMessage(board, { ...input, from: agent }),
+    sendMessage.fields,
+    (input, { board, caller }) => sendMessage(board, input, caller),
   ),
   watch: tool(
     "writes",
     `Read your new mail, waiting up to ${WAIT_MS / 1000} s. On timedOut, call again. \`since\` rereads from a number.`,
-    without(watchSchema, "agent", "intervalMs"),
-    async ({ timeoutMs = WAIT_MS, ...input }, { board, agent, signal, afterReply }) => {
-      const found = await waitForMail(board, { ...input, agent, timeoutMs, signal });
+    waitForMail.fields,
+    async ({ timeoutMs = WAIT_MS, ...input }, { board, caller, signal, afterReply }) => {
+      const found = await waitForMail(board, { ...input, timeoutMs, signal }, caller);
       const { mail, markRead } = await fitted(board, found);
       afterReply(markRead);
       const more = found.mail.messages.length - mail.messages.length;
@@ -94,6 +77,12 @@ export const BOARD_TOOLS: Record<string, Tool> = {
     },
   ),
 };
+
+function itemTool<Shape extends Fields>(description: string, change: Operation<Shape, BoardItem>): Tool {
+  return tool("writes", description, change.fields, (input, { board, caller }) => ({
+    item: change(board, input, caller),
+  }));
+}
 
 /** The first messages that fit one result, and always at least one. */
 async function fitted(board: Board, delivery: Delivery): Promise<Delivery> {

@@ -1,52 +1,45 @@
-import * as z from "zod/mini";
-import { oneOf, parseInput } from "../core/input/fields";
-import { askPerson, askSchema, handIn, handInSchema } from "../runs/operations/hand-in";
-import type { NextStep } from "../runs/operations/next";
-import { nextStep, targetSchema, waitForRun, waitSchema } from "../runs/operations/next";
-import { startRun, startSchema } from "../runs/operations/start";
+import { type Fields, type Given, optional, required } from "../fields/field";
+import { oneOf } from "../fields/values";
+import { askPerson, handIn } from "../runs/operations/hand-in";
+import { type NextStep, nextStep, waitForRun } from "../runs/operations/next";
+import { startRun } from "../runs/operations/start";
 import { readRun } from "../runs/operations/view";
 import type { Board } from "../store/locate/board";
-import { type Tool, type ToolCall, tool, WAIT_MS, without } from "./tool";
+import { offered, type Tool, type ToolCall, tool, toolInput, WAIT_MS } from "./tool";
 
-/** A host runs this server outside its sandbox, so the branch's code is started only from the agent's own shell. */
-const OPTIONS = { runCommands: false };
-
-const FIELDS = {
-  start: without(startSchema, "by"),
-  next: targetSchema.shape,
-  done: without(handInSchema, "by"),
-  wait: waitSchema.shape,
-  ask: without(askSchema, "by"),
-};
-type Action = keyof typeof FIELDS;
-type Input<Name extends Action> = z.infer<z.ZodMiniObject<(typeof FIELDS)[Name]>>;
-
-const ACTIONS: { [Name in Action]: (input: Input<Name>, call: ToolCall) => object | Promise<object> } = {
-  start: async (input, { board, agent }) => noted(board, await startRun(board, { ...input, by: agent }, OPTIONS)),
-  next: (input, { board }) => noted(board, nextStep(board, input, OPTIONS)),
-  done: (input, { board, agent }) => {
-    const result = handIn(board, { ...input, by: agent }, OPTIONS);
+const ACTIONS = {
+  start: runAction(startRun, async (input, { board, caller }) => noted(board, await startRun(board, input, caller))),
+  next: runAction(nextStep, (input, { board, caller }) => noted(board, nextStep(board, input, caller))),
+  done: runAction(handIn, (input, { board, caller }) => {
+    const result = handIn(board, input, caller);
     noted(board, result.next);
     return result;
-  },
-  wait: async ({ id, timeoutMs = WAIT_MS }, { board, signal }) => {
-    const now = nextStep(board, { id }, OPTIONS);
+  }),
+  wait: runAction(waitForRun, async ({ id, timeoutMs = WAIT_MS }, { board, caller, signal }) => {
+    const now = nextStep(board, { id }, caller);
     if (lacksWorker(board, now)) return noted(board, now);
-    return waitForRun(board, { id: now.item, timeoutMs, signal }, OPTIONS);
-  },
-  ask: (input, { board, agent }) => askPerson(board, { ...input, by: agent }),
+    return waitForRun(board, { id: now.item, timeoutMs, signal }, caller);
+  }),
+  ask: runAction(askPerson, (input, { board, caller }) => askPerson(board, input, caller)),
 };
+
+const FIELDS_OF_ANY_ACTION: Fields = Object.fromEntries(
+  Object.values(ACTIONS).flatMap(({ fields }) => Object.entries(fields).map(([key, field]) => [key, optional(field)])),
+);
 
 export const RUN_TOOL: Tool = tool(
   "writes",
   "An item's gated run. start (flow, worktree); next gives the step; done hands in its `output`; wait for a gate; ask the user a `question`. Checks start only from your shell.",
-  {
-    action: oneOf("action", Object.keys(FIELDS) as Action[]),
-    ...z.partial(z.object(Object.assign({}, ...Object.values(FIELDS)))).shape,
-  },
-  ({ action, ...input }, call) =>
-    ACTIONS[action as Action](parseInput(z.strictObject(FIELDS[action as Action]), input) as never, call),
+  { action: required(oneOf("action", Object.keys(ACTIONS) as (keyof typeof ACTIONS)[])), ...FIELDS_OF_ANY_ACTION },
+  ({ action, ...input }, call) => ACTIONS[action].run(toolInput(ACTIONS[action].fields, input), call),
 );
+
+function runAction<Shape extends Fields>(
+  { fields }: { fields: Shape },
+  run: (input: Given<Shape>, call: ToolCall) => object | Promise<object>,
+): Pick<Tool, "fields" | "run"> {
+  return { fields: offered(fields), run };
+}
 
 function noted(board: Board, next: NextStep): NextStep {
   if (lacksWorker(board, next))

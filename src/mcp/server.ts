@@ -7,17 +7,19 @@ import {
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import * as z from "zod/mini";
 import { version } from "../../package.json";
+import { type Advice, forShell } from "../advice";
 import { type Envelope, exitCodeOf, failureEnvelope, successEnvelope } from "../core/envelope";
-import { oneOf, parseInput } from "../core/input/fields";
-import { LIMITS } from "../core/input/limits";
 import { badArgument, quoted } from "../errors";
+import { objectSchema, parseValue } from "../fields/field";
+import { LIMITS } from "../fields/limits";
+import { oneOf } from "../fields/values";
 import { hostedAgent } from "../hosts/agent";
 import { HOST_NAMES } from "../hosts/hosts";
 import { type Board, openBoard } from "../store/locate/board";
 import type { Whereabouts } from "../store/locate/locate";
 import { BOARD_TOOLS } from "./board-tools";
 import { RUN_TOOL } from "./run-tool";
-import type { Tool, ToolCall } from "./tool";
+import { type Tool, type ToolCall, toolInput } from "./tool";
 
 const TOOLS = new Map<string, Tool>(Object.entries({ ...BOARD_TOOLS, run: RUN_TOOL }));
 const INSTRUCTIONS =
@@ -33,7 +35,7 @@ export interface ServerOptions {
 
 /** Serves on stdin and stdout until the client goes. The board is opened for each call, so it may be made later. */
 export function serveMcp({ whereabouts, ...names }: ServerOptions): Promise<void> {
-  const host = names.host && parseInput(oneOf("host", HOST_NAMES), names.host);
+  const host = names.host && parseValue(oneOf("host", HOST_NAMES), names.host);
   const agent = names.agent ? hostedAgent(names.agent) : host;
   // Room for the largest body, however JSON escapes it: past this the SDK hangs up.
   const transport = new Transport(process.stdin, process.stdout, { maxBufferSize: 7 * LIMITS.bodyBytes });
@@ -52,27 +54,37 @@ function createServer(transport: Transport, whereabouts: Whereabouts, named: str
     try {
       const tool = TOOLS.get(params.name);
       if (!tool) throw badArgument(`Unknown tool ${quoted(params.name)}. Use one of: ${[...TOOLS.keys()].join(", ")}.`);
-      const input = parseInput(tool.input, params.arguments ?? {});
+      const input = toolInput(tool.fields, params.arguments ?? {});
       board = openBoard(whereabouts);
       const call: ToolCall = {
         board,
         signal,
-        get agent(): string {
-          return named ?? agentOfClient(server.getClientVersion()?.name);
+        // A host starts this server outside its sandbox, so the caller may run none of the project's commands.
+        caller: {
+          get name(): string {
+            return named ?? agentOfClient(server.getClientVersion()?.name);
+          },
         },
         afterReply: (effect) => transport.afterReply(id, signal, effect),
       };
-      return resultOf(successEnvelope(await tool.run(input, call), board.warnings));
+      return resultOf(successEnvelope(await tool.run(input, call), board.warnings.notices, forTools));
     } catch (error) {
-      return resultOf(failureEnvelope(error, board?.warnings));
+      return resultOf(failureEnvelope(error, board?.warnings.notices, forTools));
     }
   });
   return mcp;
 }
 
-function listed(name: string, { description, annotations, input }: Tool): ListedTool {
-  const { $schema: _dialect, ...inputSchema } = z.toJSONSchema(input, { unrepresentable: "any" });
+function listed(name: string, { description, annotations, fields }: Tool): ListedTool {
+  const { $schema: _dialect, ...inputSchema } = z.toJSONSchema(objectSchema(fields), { unrepresentable: "any" });
   return { name, description, annotations, inputSchema: inputSchema as ListedTool["inputSchema"] };
+}
+
+/** An agent with these tools has a shell too, so only advice that names a flag needs other words. */
+function forTools(advice: Advice): string {
+  if (advice.kind === "force") return "To go on all the same, call again with force: true.";
+  if (advice.kind === "name-commit") return `Review that one, and give commit: "${advice.commit}".`;
+  return advice.kind === "read-mail" ? "Call watch to read it." : forShell(advice);
 }
 
 /** Some hosts show their model only the text, and others only the structured content. */

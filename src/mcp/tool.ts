@@ -1,5 +1,6 @@
 import type { ToolAnnotations } from "@modelcontextprotocol/server";
-import * as z from "zod/mini";
+import type { Caller } from "../core/caller";
+import { type Field, type Fields, type Given, objectSchema, parseInput } from "../fields/field";
 import type { Board } from "../store/locate/board";
 
 /** Below the 60 s after which the SDK's client, and hosts built on it, give up on a call. */
@@ -7,37 +8,53 @@ export const WAIT_MS = 45_000;
 
 export interface ToolCall {
   board: Board;
-  /** The server's agent. Reading it fails if the server has no name. */
-  readonly agent: string;
+  /** Reading its name fails if the server has none. */
+  caller: Caller;
   signal: AbortSignal;
   /** Runs `effect` once the result has been written, and never if the call was cancelled. */
   afterReply(effect: () => void): void;
 }
 
-export interface Tool<Input = unknown> {
+export interface Tool {
   description: string;
   annotations: ToolAnnotations;
-  input: z.ZodMiniType<Input>;
+  fields: Fields;
   /** Gives the envelope's keys after `ok`. */
-  run(input: Input, call: ToolCall): object | Promise<object>;
+  run(input: never, call: ToolCall): object | Promise<object>;
 }
 
 /** Hosts that cannot ask a person refuse a tool without annotations. Nothing here deletes, or reaches past the board. */
-export function tool<Shape extends z.core.$ZodShape>(
+export function tool<Shape extends Fields>(
   access: "reads" | "writes",
   description: string,
-  shape: Shape,
-  run: Tool<z.infer<z.ZodMiniObject<Shape, z.core.$strict>>>["run"],
+  fields: Shape,
+  run: (input: Given<Shape>, call: ToolCall) => object | Promise<object>,
 ): Tool {
   const annotations = { readOnlyHint: access === "reads", destructiveHint: false, openWorldHint: false };
-  return { description, annotations, input: z.strictObject(shape), run } as Tool;
+  return { description, annotations, fields: offered(fields), run };
 }
 
-/** An operation's own fields, less those that the server fills in. */
-export function without<Shape extends z.core.$ZodShape, Key extends keyof Shape & string>(
-  schema: { shape: Shape },
-  ...keys: Key[]
-): Omit<Shape, Key> {
-  const kept = Object.entries(schema.shape).filter(([key]) => !keys.includes(key as Key));
-  return Object.fromEntries(kept) as Omit<Shape, Key>;
+/** An operation's fields, less the caller's name, which the server knows, and those that JSON cannot hold. */
+export function offered(fields: Fields): Fields {
+  return Object.fromEntries(Object.entries(fields).filter(([, field]) => !field.namesCaller && field.form !== "code"));
+}
+
+export function toolInput(fields: Fields, given: Record<string, unknown>): never {
+  const entries = Object.entries(given).map(([key, value]) => [key, unquoted(fields[key], value)]);
+  return parseInput(objectSchema(fields), Object.fromEntries(entries)) as never;
+}
+
+/** Some clients send every argument as text: "1" for an id, and "[1, 2]" for a list. Fields that hold text stay text. */
+function unquoted(field: Field | undefined, value: unknown): unknown {
+  if (!field || field.form === "longText" || (field.form === "text" && field.placeholder !== "agents")) return value;
+  if (Array.isArray(value)) return field.form === "numbers" ? value.map((entry) => unquoted(field, entry)) : value;
+  if (typeof value !== "string") return value;
+  if (field.form !== "text" && /^#?\d+$/.test(value.trim())) return Number(value.replace("#", ""));
+  try {
+    const parsed: unknown = JSON.parse(value);
+    if (Array.isArray(parsed)) return unquoted(field, parsed);
+    return field.form === "text" ? value : parsed;
+  } catch {
+    return value;
+  }
 }

@@ -1,7 +1,7 @@
 import { randomBytes, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage } from "node:http";
-import { sizeInWords } from "../core/input/limits";
 import { badArgument, WarlockError } from "../errors";
+import { sizeInWords } from "../fields/limits";
 import { hostMarkerIn } from "../hosts/agent-shell";
 import { decodeText } from "../store/disk/text";
 

@@ -1,3 +1,4 @@
+import { Warnings } from "../advice";
 import { type MessageSummary, openAsks, summaryOf } from "../core/rules/asks";
 import { type ItemLookup, lookUpAmong } from "../core/rules/dependencies";
 import type { Contents } from "../core/views/contents";
@@ -41,7 +42,7 @@ export class LiveBoard {
   private signature = "";
 
   constructor(board: Board, onChange: () => void) {
-    this.board = { ...board, warnings: new Set() };
+    this.board = { ...board, warnings: new Warnings() };
     this.onChange = onChange;
     this.items = new SeriesMirror(this.board, ITEMS, readItemFile, this.refreshSoon);
     this.watches = [

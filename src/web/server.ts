@@ -9,7 +9,7 @@ import { EventStreams } from "./event-streams";
 import { checkAddressing, checkSecret, LOOPBACK, newSecret, Refusal, readJsonBody, SAFETY_HEADERS } from "./guards";
 import { LiveBoard } from "./live-board";
 import { loadPage } from "./page-files";
-import { viewAt } from "./views";
+import { viewAt } from "./views/index";
 
 export const DEFAULT_PORT = 8899;
 
@@ -94,7 +94,7 @@ export class BoardServer {
     const input = action && (await readJsonBody(request));
     const board = openProject(this.project);
     const result = action ? action(board, input as never) : view?.(board, this.live.refresh(), query);
-    return successEnvelope(result ?? {}, board.warnings);
+    return successEnvelope(result ?? {}, board.warnings.notices);
   }
 }
 

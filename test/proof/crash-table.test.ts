@@ -1,10 +1,10 @@
 import { expect, test, vi } from "vitest";
 import { addItem } from "../../src/core/operations/add";
 import { commentOnItem } from "../../src/core/operations/comment";
+import { raiseCursor } from "../../src/core/operations/cursor";
 import { examine } from "../../src/core/operations/doctor";
 import { editItem } from "../../src/core/operations/edit";
 import { init } from "../../src/core/operations/init";
-import { raiseCursor } from "../../src/core/operations/mail";
 import { moveItem } from "../../src/core/operations/move";
 import { sendMessage } from "../../src/core/operations/send";
 import { takeItem } from "../../src/core/operations/take";

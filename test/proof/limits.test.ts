@@ -1,7 +1,6 @@
 import fs from "node:fs";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import * as library from "../../src";
-import { jsonPieces } from "../../src/cli/output/json-pieces";
 import { BOARD, projectWithBoard } from "../support/project";
 import { requireTool } from "../support/sandbox";
 
@@ -67,21 +66,6 @@ test("a backlog of the largest bodies comes in several watches, each saying that
   };
   expect(await watch()).toEqual([4, 4, [expect.stringContaining("More mail is waiting")]]);
   expect(await watch()).toEqual([1, 5, undefined]);
-});
-
-test("an envelope that is too long for one string is printed in pieces, as the same text", () => {
-  const envelope = { ok: true, left: undefined, messages: [{ body: "a\nb", re: [1, 2] }, { re: [] }], item: null };
-  const expected = `${JSON.stringify(envelope, null, 2)}\n`;
-  const { stringify } = JSON;
-  // The real limit is 512 MiB.
-  const short = vi.spyOn(JSON, "stringify").mockImplementation((...args) => {
-    if (stringify(...args).length > 30) throw new RangeError("Invalid string length");
-    return stringify(...args);
-  });
-  const pieces = [...jsonPieces(envelope)];
-  short.mockRestore();
-  expect(pieces.length).toBeGreaterThan(10);
-  expect(pieces.join("")).toBe(expected);
 });
 
 // At this size, anything quadratic would take hours.

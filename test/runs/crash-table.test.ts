@@ -35,5 +35,5 @@ crashTable(() => project, {
     change: ({ board }) => happen(board, PASSED),
   },
   "run ask": ({ board }) => askPerson(board, { id: 1, question: "Why?" }),
-  "run reset": ({ board }) => resetRun(board, { id: 1 }),
+  "run reset": ({ board }) => resetRun(board, { id: 1 }, { isPerson: true }),
 });

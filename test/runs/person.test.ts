@@ -133,7 +133,7 @@ test("reset stops the gate, and keeps the record, the branch and uncommitted wor
 test("from outside the sandbox, a decision starts no worker", async () => {
   const task = await started("do");
   task.done({ noChange: "It works already" });
-  approveRun(openBoard({ cwd: task.project.path }), { id: 1 }, { runCommands: false });
+  approveRun(openBoard({ cwd: task.project.path }), { id: 1 }, { isPerson: true });
   expect([task.run.worker, task.project.exists(`${BOARD}/runs/1/.local/worker.log`)]).toEqual(["missing", false]);
   expect((await task.wait()).status).toBe("done");
 });

@@ -7,17 +7,17 @@ import { mainOf } from "../main";
 export const main = mainOf({
   name: "doctor",
   summary: ACTIONS.doctor,
-  flags: { "--fix": "make the repairs that lose nothing" },
+  fields: examine.fields,
   examples: ["doctor", "doctor --fix"],
-  run(call) {
-    const report = examine(call.whereabouts, { fix: call.has("fix") });
+  run(input, call) {
+    const report = examine(call.whereabouts, input);
     const repairs = report.fixed.map(({ file, problem }) => `Fixed: ${file} ${problem}.`);
     if (report.problems.length === 0) {
       return { result: report, text: (style) => style.block([...repairs, "The board is healthy."].join("\n")) };
     }
     const problems = report.problems.map(({ file, problem, remedy }) => `${file} ${problem}.\n  ${remedy}`);
     const lines = [`The board has ${counted(problems.length, "problem")}.`, ...problems, ...repairs];
-    throw new WarlockError(ErrorCode.damaged, call.has("json") ? (lines[0] as string) : lines.join("\n"), {
+    throw new WarlockError(ErrorCode.damaged, call.asJson ? (lines[0] as string) : lines.join("\n"), {
       ...report,
     });
   },

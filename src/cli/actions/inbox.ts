@@ -1,5 +1,4 @@
 import { readInbox } from "../../core/views/inbox";
-import { agentFromEnvironment } from "../arguments/call";
 import { ACTIONS } from "../launch/catalog";
 import { mainOf } from "../main";
 import { inboxText } from "../text/inbox";
@@ -7,11 +6,11 @@ import { inboxText } from "../text/inbox";
 export const main = mainOf({
   name: "inbox",
   summary: ACTIONS.inbox,
-  arguments: "[agent]",
-  flags: { "--all": "list everything, instead of the first ten of each kind" },
+  fields: readInbox.fields,
+  words: ["agent"],
   examples: ["inbox reviewer", "inbox"],
-  run(call) {
-    const view = readInbox(call.board, { agent: call.words[0] ?? agentFromEnvironment(), all: call.has("all") });
+  run(input, call) {
+    const view = call.perform(readInbox, input);
     return { result: view, text: (style) => inboxText(style, view) };
   },
 });

@@ -5,10 +5,10 @@ import { mainOf } from "../main";
 export const main = mainOf({
   name: "init",
   summary: ACTIONS.init,
-  flags: { "--track": "commit the board with the code, instead of ignoring it" },
+  fields: init.fields,
   examples: ["init", "init --track"],
-  run(call) {
-    const { board, result } = init(call.whereabouts, { track: call.has("track") });
+  run(input, call) {
+    const { board, result } = init(call.whereabouts, input);
     call.board = board;
     return {
       result,

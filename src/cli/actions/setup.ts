@@ -1,4 +1,6 @@
 import { WarlockError } from "../../errors";
+import { optional } from "../../fields/field";
+import { agentName, line, listOf, yesOrNo } from "../../fields/values";
 import { HOST_NAMES } from "../../hosts/hosts";
 import { type SetupResult, setUp } from "../../hosts/setup/setup";
 import { ACTIONS } from "../launch/catalog";
@@ -8,16 +10,19 @@ import { paragraphs } from "../text/layout";
 export const main = mainOf({
   name: "setup",
   summary: `${ACTIONS.setup}: ${HOST_NAMES.join(", ")}`,
-  arguments: "[hosts...]",
-  flags: {
-    "--as <agent>": "the agent's name in this one host (default: WARLOCK_AGENT in its session, else the host's name)",
-    "--dry-run": "say what would change, and write nothing",
-    "--remove": "take out what setup added; with no host named, all of it",
+  fields: {
+    hosts: optional(listOf(line("host"))),
+    as: optional(
+      agentName("agent"),
+      "the agent's name in this one host (default: WARLOCK_AGENT in its session, else the host's name)",
+    ),
+    dryRun: optional(yesOrNo(), "say what would change, and write nothing"),
+    remove: optional(yesOrNo(), "take out what setup added; with no host named, all of it"),
   },
+  words: ["hosts..."],
   examples: ["setup claude codex", "setup gemini --as reviewer", "setup --remove --dry-run"],
-  run(call) {
-    const [dryRun, remove] = [call.has("dry-run"), call.has("remove")];
-    const outcome = setUp(call.whereabouts, { hosts: call.words, agent: call.text("as"), dryRun, remove });
+  run({ hosts = [], as, dryRun = false, remove = false }, call) {
+    const outcome = setUp(call.whereabouts, { hosts, agent: as, dryRun, remove });
     const result = { ...outcome, ...(dryRun && { dryRun }) };
     const report = reportOf(outcome, dryRun, remove);
     const faults = outcome.files.flatMap(({ file, cause }) => (cause ? [`${file} ${cause}.`] : []));

@@ -7,15 +7,11 @@ import { itemDetails } from "../text/item";
 export const main = mainOf({
   name: "take",
   summary: ACTIONS.take,
-  arguments: "[id]",
-  flags: {
-    "--by <agent>": "who takes it (default: WARLOCK_AGENT)",
-    "--timeout <seconds>": "how long to wait for an item to be ready (default: look once)",
-  },
+  fields: waitToTake.fields,
+  words: ["id"],
   examples: ["take --by implementer", "take 3 --by implementer", "take --by implementer --timeout 90 --json"],
-  async run(call) {
-    const input = { id: call.id(), by: call.requiredAgent("by"), timeoutMs: call.duration("timeout") ?? 0 };
-    const item = await withWaitingLine(call, () => "Waiting for an item", waitToTake(call.board, input));
+  async run(input, call) {
+    const item = await withWaitingLine(call, () => "Waiting for an item", call.perform(waitToTake, input));
     return { result: { item }, text: (style) => `Took ${itemDetails(style, item, false)}` };
   },
 });

@@ -1,12 +1,11 @@
 import fs from "node:fs";
 import path from "node:path";
-import { sizeInWords } from "../../core/input/limits";
 import { badArgument, errnoOf, messageOf, quoted } from "../../errors";
+import { sizeInWords } from "../../fields/limits";
 import { decodeText, readUpTo } from "../../store/disk/text";
 import type { Board } from "../../store/locate/board";
 import { isInside } from "../../store/locate/checkout";
 
-export const LONG_TEXT = "<text|@file|->";
 const STDIN = 0;
 
 interface Source {

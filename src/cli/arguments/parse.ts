@@ -1,9 +1,9 @@
-import { Command, CommanderError } from "commander";
+import { Command, CommanderError, Option } from "commander";
 import { badArgument, quoted } from "../../errors";
-import type { Action } from "../action";
+import type { Field } from "../../fields/field";
+import type { Usage } from "../action";
 import { Call } from "./call";
-
-type Usage = Omit<Action, "run">;
+import { type Typed, typedName } from "./input";
 
 const COMMON_FLAGS = {
   "-j, --json": "print one JSON object",
@@ -13,7 +13,7 @@ const COMMON_FLAGS = {
 const NAME_FLAGS = ["--by", "--from", "--as"];
 
 /** The call that the arguments describe, or the action's help text if that is what they ask for. */
-export function parseCall(action: Usage, argv: string[]): Call | string {
+export function parseCall(action: Usage, argv: string[]): (Typed & { call: Call }) | string {
   let help = "";
   const command = commandFor(action).configureOutput({
     writeOut: (text) => {
@@ -31,11 +31,16 @@ export function parseCall(action: Usage, argv: string[]): Call | string {
     throw badArgument(explain(error, action, command));
   }
   refuseFlagAsValue(command, argv);
-  const flags = command.options.map((option) => [option.name(), command.getOptionValue(option.attributeName())]);
-  return new Call(
-    command.args.map((word) => word.replace(/^ (?=-)/, "")),
-    Object.fromEntries(flags),
+
+  const given = new Map(
+    command.options.map((option) => [option.name(), command.getOptionValue(option.attributeName())]),
   );
+  const flags = flagFields(action).map(([key, field]) => [key, given.get(typedName(key, field))]);
+  return {
+    call: new Call(given.get("json") === true, given.get("root")?.trim() || undefined),
+    flags: Object.fromEntries(flags),
+    words: command.args.map((word) => word.replace(/^ (?=-)/, "")),
+  };
 }
 
 /** In `--body $EMPTY --verdict approved`, commander would take the verdict's flag for the body. */
@@ -57,14 +62,35 @@ function shieldText(word: string): string {
   return /^-[^=\s]*\s/.test(word) ? ` ${word}` : word;
 }
 
-function commandFor({ name, summary, arguments: positional, flags, examples }: Usage): Command {
+function commandFor(usage: Usage): Command {
+  const { name, summary, fields, words = [], ifSpareWord, examples } = usage;
   const command = new Command(`board ${name}`).description(summary).exitOverride();
-  if (positional) command.arguments(positional);
-  for (const [flag, description] of Object.entries({ ...flags, ...COMMON_FLAGS })) command.option(flag, description);
+  command.allowExcessArguments(ifSpareWord !== undefined);
+
+  for (const word of words) {
+    const key = word.replace("...", "");
+    const field = fields[key] as Field;
+    const shown = word.replace(key, typedName(key, field));
+    const followsOptional = command.registeredArguments.some(({ required }) => !required);
+    command.argument(field.isRequired && !field.namesCaller && !followsOptional ? `<${shown}>` : `[${shown}]`);
+  }
+  for (const [key, field] of flagFields(usage)) {
+    const value = field.form === "switch" ? "" : ` <${field.placeholder}>`;
+    const help = field.namesCaller ? `${field.help} (default: WARLOCK_AGENT)` : field.help;
+    // Commander would take `--no-try` for the opposite of a flag `--try`.
+    command.addOption(Object.assign(new Option(`--${typedName(key, field)}${value}`, help), { negate: false }));
+  }
+  for (const [flag, help] of Object.entries(COMMON_FLAGS)) command.option(flag, help);
+
   return command.addHelpText(
     "after",
     () => `\nExamples:\n${examples.map((example) => `  board ${example}`).join("\n")}`,
   );
+}
+
+function flagFields({ fields, words = [] }: Usage): [key: string, field: Field][] {
+  const isWord = (key: string): boolean => words.includes(key) || words.includes(`${key}...`);
+  return Object.entries(fields).filter(([key, { form }]) => form !== "code" && !isWord(key));
 }
 
 function explain(error: CommanderError, { name, examples }: Usage, command: Command): string {

@@ -43,7 +43,9 @@ export const SWITCHES = [
   "--follow",
   "--open",
   "--wake",
-];
+  "--gates",
+  "--no-try",
+] as const;
 
 export function isActionName(word: string | undefined): word is ActionName {
   return word !== undefined && Object.hasOwn(ACTIONS, word);
@@ -54,7 +56,7 @@ export function indexOfFirstWord(argv: string[]): number {
   for (let index = 0; index < argv.length; index++) {
     const word = argv[index] as string;
     if (!word.startsWith("-")) return index;
-    if (word !== "--" && !word.includes("=") && !SWITCHES.includes(word)) index++;
+    if (word !== "--" && !word.includes("=") && !SWITCHES.some((flag) => flag === word)) index++;
   }
   return -1;
 }

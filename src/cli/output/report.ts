@@ -1,6 +1,7 @@
+import { type Notice, worded } from "../../advice";
 import { type Envelope, exitCodeOf, failureEnvelope } from "../../core/envelope";
+import { formatJson } from "../../store/disk/text";
 import { styleFor } from "../text/style";
-import { gathered, jsonPieces } from "./json-pieces";
 import { exitCodeAfterOutput, mayBeTerminal, STDERR, STDOUT, writeAll } from "./output";
 
 export function printHelp(text: string): number {
@@ -8,7 +9,7 @@ export function printHelp(text: string): number {
   return exitCodeAfterOutput();
 }
 
-export function reportFailure(error: unknown, asJson: boolean, warnings: string[] = [], print = printEnvelope): number {
+export function reportFailure(error: unknown, asJson: boolean, warnings: Notice[] = [], print = printEnvelope): number {
   const envelope = failureEnvelope(error, warnings);
   if (asJson) print(envelope);
   else {
@@ -20,19 +21,19 @@ export function reportFailure(error: unknown, asJson: boolean, warnings: string[
   return exitCodeOf(envelope);
 }
 
-export function printWarnings(warnings: string[]): void {
+export function printWarnings(warnings: Notice[]): void {
   if (warnings.length === 0) return;
   const style = styleFor(STDERR);
-  writeAll(STDERR, warnings.map((warning) => `${style.paint("yellow", "warning:")} ${style.line(warning)}\n`).join(""));
+  writeAll(
+    STDERR,
+    warnings.map((warning) => `${style.paint("yellow", "warning:")} ${style.line(worded(warning))}\n`).join(""),
+  );
 }
 
 export function printEnvelope(envelope: Envelope): boolean {
-  const isForTerminal = mayBeTerminal(STDOUT);
-  for (const json of gathered(jsonPieces(envelope))) {
-    // JSON leaves the 8-bit control characters as they are, and some terminals obey them.
-    if (!writeAll(STDOUT, isForTerminal ? String(json).replace(/[\x7f-\x9f]/g, jsonEscape) : json)) return false;
-  }
-  return true;
+  const json = formatJson(envelope);
+  // JSON leaves the 8-bit control characters as they are, and some terminals obey them.
+  return writeAll(STDOUT, mayBeTerminal(STDOUT) ? json.replace(/[\x7f-\x9f]/g, jsonEscape) : json);
 }
 
 export function jsonEscape(character: string): string {

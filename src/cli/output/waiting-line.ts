@@ -6,7 +6,7 @@ const ERASE_LINE = "\r\x1b[K";
 
 /** Shows a person at a terminal what is being waited for, and for how long. `describe` gives text that is safe to print. */
 export async function withWaitingLine<T>(call: Call, describe: () => string, waiting: Promise<T>): Promise<T> {
-  if (call.has("json") || !isTerminal(STDERR) || process.env.TERM === "dumb") return waiting;
+  if (call.asJson || !isTerminal(STDERR) || process.env.TERM === "dumb") return waiting;
   const started = Date.now();
   // Cut to the width, since a line that wraps cannot be erased.
   const line = (): string =>

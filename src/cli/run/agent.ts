@@ -1,42 +1,40 @@
-import { badArgument } from "../../errors";
+import { optional, required } from "../../fields/field";
+import { itemId, line } from "../../fields/values";
 import { LARGEST_CONFIG } from "../../runs/config/config";
 import { impliedItem } from "../../runs/engine/standing";
 import { work } from "../../runs/gates/worker";
-import { askPerson, handIn, LARGEST_HAND_IN } from "../../runs/operations/hand-in";
-import { DEFAULT_WAIT_MS, nextStep, waitForRun } from "../../runs/operations/next";
+import { askPerson, handIn } from "../../runs/operations/hand-in";
+import { nextStep, waitForRun } from "../../runs/operations/next";
 import { initRuns, listFlows } from "../../runs/operations/project";
 import { startRun } from "../../runs/operations/start";
 import { readRun } from "../../runs/operations/view";
 import type { Board } from "../../store/locate/board";
-import type { Action } from "../action";
-import { LONG_TEXT, readLongText } from "../arguments/long-text";
+import { type Action, action } from "../action";
+import { readLongText } from "../arguments/long-text";
 import { STDERR } from "../output/output";
 import { withWaitingLine } from "../output/waiting-line";
 import { indented, paragraphs, table } from "../text/layout";
 import { styleFor } from "../text/style";
 import { age } from "../text/time";
-import { idAndText, nextText, outcomeOf } from "./outcome";
-
-const BY = { "--by <agent>": "who you are (default: WARLOCK_AGENT)" };
+import { nextText, outcomeOf } from "./outcome";
 
 export const AGENT_ACTIONS: Action[] = [
-  {
+  action({
     name: "run init",
     summary: "Write a starting board.config.json",
+    fields: {},
     examples: ["run init"],
-    run({ board }) {
+    run(_input, { board }) {
       const result = initRuns(board);
       return { result, text: (style) => style.block(paragraphs(result.message, indented(result.checks.join("\n")))) };
     },
-  },
-  {
+  }),
+  action({
     name: "run flows",
     summary: "List the flows, and lint the config",
-    flags: { "--file <path>": "lint this draft instead of the committed config" },
+    fields: { file: optional(line("file", "path"), "lint this draft instead of the committed config") },
     examples: ["run flows", "run flows --file board.config.json"],
-    run(call) {
-      const { board } = call;
-      const file = call.text("file");
+    run({ file }, { board }) {
       const result = listFlows(board, {
         draft: file && readLongText(`@${file}`, { name: "--file", limit: LARGEST_CONFIG, board }),
       });
@@ -47,85 +45,69 @@ export const AGENT_ACTIONS: Action[] = [
       ]);
       return { result, text: () => table(rows) };
     },
-  },
-  {
+  }),
+  action({
     name: "run start",
     summary: "Start an item's run",
-    arguments: "<id>",
-    flags: {
-      "--flow <name>": "do, chore, feature, bugfix, or one of the config's (default: feature)",
-      "--worktree": "work in .worktrees/<id>, on the branch board/<id>",
-      ...BY,
-    },
+    fields: startRun.fields,
+    words: ["id"],
     examples: ["run start 1 --worktree", "run start 2 --flow bugfix"],
-    async run(call) {
-      const input = {
-        id: call.id() as number,
-        flow: call.text("flow"),
-        worktree: call.has("worktree"),
-        by: call.agent("by"),
-      };
-      return outcomeOf(await withWaitingLine(call, () => "Running the setup commands", startRun(call.board, input)));
-    },
-  },
-  {
+    run: async (input, call) =>
+      outcomeOf(await withWaitingLine(call, () => "Running the setup commands", call.perform(startRun, input))),
+  }),
+  action({
     name: "run next",
     summary: "Show what the run needs now",
-    arguments: "[id]",
+    fields: nextStep.fields,
+    words: ["id"],
     examples: ["run next 1 --json"],
-    run: (call) => outcomeOf(nextStep(call.board, { id: call.id() })),
-  },
-  {
+    run: (input, call) => outcomeOf(call.perform(nextStep, input)),
+  }),
+  action({
     name: "run done",
     summary: "Hand in the open step",
-    arguments: "[id]",
-    flags: { [`--output ${LONG_TEXT}`]: "the step's JSON, as `run next` shows it", ...BY },
+    fields: handIn.fields,
+    words: ["id"],
     examples: [`run done 1 --output '{"plan":"1. Round only the sum."}'`, "run done --output @/tmp/plan.json"],
-    run(call) {
-      const output = call.longText("output", LARGEST_HAND_IN);
-      if (output === undefined)
-        throw badArgument("Give the step's JSON with --output. `board run next` shows an example.");
-      const result = handIn(call.board, { id: call.id(), output, by: call.agent("by") });
+    run(input, call) {
+      const result = call.perform(handIn, input);
       return { result, text: (style) => paragraphs(style.paint("green", "Accepted."), nextText(style, result.next)) };
     },
-  },
-  {
+  }),
+  action({
     name: "run wait",
     summary: "Wait while a gate runs or a review is out",
-    arguments: "[id]",
-    flags: { "--timeout <seconds>": `how long to wait; 0 looks once (default: ${DEFAULT_WAIT_MS / 1000})` },
+    fields: waitForRun.fields,
+    words: ["id"],
     examples: ["run wait 1 --timeout 90"],
-    async run(call) {
-      const input = { timeoutMs: call.duration("timeout"), id: call.id() ?? impliedItem(call.board) };
-      return outcomeOf(
-        await withWaitingLine(call, () => activityLine(call.board, input.id), waitForRun(call.board, input)),
-      );
+    async run(input, call) {
+      const { id = impliedItem(call.board) } = input;
+      const waiting = call.perform(waitForRun, { ...input, id });
+      return outcomeOf(await withWaitingLine(call, () => activityLine(call.board, id), waiting));
     },
-  },
-  {
+  }),
+  action({
     name: "run ask",
     summary: "Ask the person; the run waits for the answer",
-    arguments: "[id] [question...]",
-    flags: BY,
+    fields: askPerson.fields,
+    words: ["id", "question..."],
     examples: ['run ask 1 "Is the v1 API still in use?"'],
-    run(call) {
-      const { id, text } = idAndText(call, "the question");
-      return outcomeOf(askPerson(call.board, { id, question: text, by: call.agent("by") }));
-    },
-  },
+    run: (input, call) => outcomeOf(call.perform(askPerson, input)),
+  }),
 ];
 
 /** Started by the other commands, and so not listed. */
-export const WORKER: Action = {
+export const WORKER = action({
   name: "run worker",
   summary: "Run an item's gates",
-  arguments: "<id>",
+  fields: { id: required(itemId()) },
+  words: ["id"],
   examples: ["run worker 1"],
-  async run(call) {
-    await work(call.board, call.id() as number);
+  async run({ id }, { board }) {
+    await work(board, id);
     return { result: {}, text: () => "The worker has nothing more to do." };
   },
-};
+});
 
 function activityLine(board: Board, id: number): string {
   try {

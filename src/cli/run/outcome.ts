@@ -1,9 +1,6 @@
-import { LIMITS } from "../../core/input/limits";
 import { shortCommit } from "../../git/git";
 import type { NextStep } from "../../runs/operations/next";
 import type { Outcome } from "../action";
-import type { Call } from "../arguments/call";
-import { readLongText } from "../arguments/long-text";
 import { paragraphs } from "../text/layout";
 import type { Colour, Style } from "../text/style";
 import { age } from "../text/time";
@@ -44,14 +41,4 @@ export function nextText(
     output ? `Its schema: ${JSON.stringify(output.schema)}` : false,
     style.block(message),
   );
-}
-
-/** For `[id] <text...>`: a number in front is the id. */
-export function idAndText(call: Call, name: string): { id: number | undefined; text: string } {
-  const hasId = /^#?\d+$/.test(call.words[0] ?? "");
-  const words = call.words.slice(hasId ? 1 : 0).join(" ");
-  return {
-    id: hasId ? call.id() : undefined,
-    text: readLongText(words, { name, limit: LIMITS.noteBytes, board: call.board }),
-  };
 }

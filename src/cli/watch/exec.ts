@@ -1,6 +1,6 @@
 import { counted } from "../../core/counted";
 import { successEnvelope } from "../../core/envelope";
-import { raiseCursor } from "../../core/operations/mail";
+import { raiseCursor } from "../../core/operations/cursor";
 import type { Mail } from "../../core/operations/watch";
 import { WarlockError } from "../../errors";
 import { readBoard } from "../../store/journal/snapshot";
@@ -16,7 +16,11 @@ export async function execOnMail(call: Call, command: string, mail: Mail): Promi
   const result = { timedOut: false, ...mail };
   const highest = mail.messages.at(-1)?.number ?? 0;
   const [standIn, variables] = openBatch(call.board, mail.agent, highest);
-  const env = { ...process.env, ...variables, ...(call.has("root") && { WARLOCK_BOARD_ROOT: call.board.project }) };
+  const env = {
+    ...process.env,
+    ...variables,
+    ...(call.whereabouts.root && { WARLOCK_BOARD_ROOT: call.board.project }),
+  };
   const failure = await runShell(command, env, `${JSON.stringify(successEnvelope(result))}\n`);
   const read = positionOf(standIn);
   standIn.remove();

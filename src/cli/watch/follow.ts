@@ -1,34 +1,27 @@
 import type { Envelope } from "../../core/envelope";
-import { listMessages } from "../../core/operations/mail";
-import { type Mail, type WatchInput, waitForMail } from "../../core/operations/watch";
+import { listMessages } from "../../core/operations/cursor";
+import { waitForMail } from "../../core/operations/watch";
 import { messageOf } from "../../errors";
+import type { Given } from "../../fields/field";
 import type { BoardMessage } from "../../store/mail/inbox-files";
-import type { Action, Outcome } from "../action";
+import type { Outcome } from "../action";
 import type { Call } from "../arguments/call";
-import { mainOf, present } from "../main";
+import { present, runnable } from "../main";
 import { STDOUT, writeAll } from "../output/output";
 import { jsonEscape, printWarnings } from "../output/report";
+import { handleMail, WATCH } from "./once";
 
 const BACK_OFF_SECONDS = [1, 2, 4];
 
-/** `watch`, in the parts that `--follow` repeats. */
-export interface Watch {
-  action: Action;
-  inputOf(call: Call): WatchInput;
-  handle(call: Call, mail: Mail): Promise<Outcome>;
-}
-
 /** With `--json` every envelope here is one line, a failure's too. */
-export function follow(watch: Watch, argv: string[]): Promise<number> {
-  return mainOf(watch.action, printLine, (call) => followMail(watch, call))(argv);
-}
+export const follow = runnable(WATCH, followMail, printLine);
 
-async function followMail({ inputOf, handle }: Watch, call: Call): Promise<number> {
-  const { timeoutMs = Number.MAX_SAFE_INTEGER, ...input } = inputOf(call);
+async function followMail(given: Given<typeof WATCH.fields>, call: Call): Promise<number> {
+  const { exec, follow: _follow, timeoutMs = Number.MAX_SAFE_INTEGER, ...input } = given;
   for (let { since } = input; ; ) {
-    const { mail, markRead } = await waitForMail(call.board, { ...input, since, timeoutMs });
-    const { result, text } = await withRetries(() => handle(call, mail));
-    let cursor = call.has("exec") ? markRead() : 0;
+    const { mail, markRead } = await call.perform(waitForMail, { ...input, since, timeoutMs });
+    const { result, text } = await withRetries(() => handleMail(call, mail, exec));
+    let cursor = exec ? markRead() : 0;
     const afterOutput = (): void => {
       cursor ||= markRead();
     };
@@ -37,7 +30,9 @@ async function followMail({ inputOf, handle }: Watch, call: Call): Promise<numbe
     const { number, at } = mail.messages.at(-1) as BoardMessage;
     const isReplaying = input.since !== undefined && cursor > number;
     // A cursor that could not move would bring this batch again for ever.
-    const isStuck = cursor < number && listMessages(call.board, mail.agent, number - 1).some((kept) => kept.at === at);
+    const isStuck =
+      cursor < number &&
+      listMessages(call.board, { agent: mail.agent, since: number - 1 }).some((kept) => kept.at === at);
     since = isReplaying || isStuck ? number : undefined;
   }
 }
@@ -47,7 +42,7 @@ async function withRetries(attempt: () => Promise<Outcome>): Promise<Outcome> {
     try {
       return await attempt();
     } catch (error) {
-      printWarnings([`${messageOf(error)} Trying again in ${seconds} s.`]);
+      printWarnings([{ fact: `${messageOf(error)} Trying again in ${seconds} s.` }]);
       await new Promise((resolve) => setTimeout(resolve, seconds * 1000));
     }
   }

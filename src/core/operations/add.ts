@@ -1,46 +1,34 @@
-import * as z from "zod/mini";
+import { nullable, required } from "../../fields/field";
+import { agentName, line } from "../../fields/values";
+import { detailsAmong, ITEM_DETAILS } from "../../store/items/item-details";
 import { createItem, readItem } from "../../store/items/item-files";
 import type { BoardItem } from "../../store/items/item-format";
 import { transact } from "../../store/journal/transaction";
-import type { Board } from "../../store/locate/board";
-import { stamp, type Timed } from "../clock";
-import { agentName, body, line, numberList, parseInput } from "../input/fields";
+import { stamp } from "../clock";
+import { byField, NOW, operation } from "../operation";
 
-export interface AddInput extends Timed {
-  title: string;
-  assignee?: string | null | undefined;
-  reviewer?: string | null | undefined;
-  by?: string | null | undefined;
-  body?: string | null | undefined;
-  /** Items that must be approved before this one starts. */
-  after?: number[] | undefined;
-}
+const { body, ...otherDetails } = ITEM_DETAILS;
 
-export const addSchema = z.object({
-  title: line("title"),
-  assignee: z.nullish(agentName("assignee")),
-  reviewer: z.nullish(agentName("reviewer")),
-  by: z.nullish(agentName("agent")),
-  body: z.nullish(body()),
-  after: z.optional(numberList("item id")),
-});
+/** What `add` sets and `edit` changes, beside the title. */
+export const ITEM_FIELDS = {
+  body,
+  assignee: nullable(agentName("assignee"), "who does the work"),
+  reviewer: nullable(agentName("reviewer"), "who reviews it"),
+  ...otherDetails,
+};
 
-export function addItem(board: Board, input: AddInput): BoardItem {
-  const { title, assignee = null, reviewer = null, by = null, body, after = [] } = parseInput(addSchema, input);
-  return transact(board, (change) => {
-    // They must exist, and so a new item can close no cycle.
-    for (const dependency of after) readItem(change, dependency);
-    const at = stamp(input);
-    return createItem(change, {
-      title,
-      state: "todo",
-      assignee,
-      reviewer,
-      createdAt: at,
-      updatedAt: at,
-      history: [{ from: null, to: "todo", by, at, note: null }],
-      ...(body && { body }),
-      ...(after.length > 0 && { after }),
+export const addItem = operation(
+  { title: required(line("title")), ...ITEM_FIELDS, by: byField("who adds it"), now: NOW },
+  (board, input): BoardItem => {
+    const { title, assignee = null, reviewer = null, by = null } = input;
+    return transact(board, (change) => {
+      // Every dependency must exist already, so a new item cannot make a cycle.
+      for (const dependency of input.after ?? []) readItem(change, dependency);
+
+      const at = stamp(change, input);
+      const history = [{ from: null, to: "todo" as const, by, at, note: null }];
+      const item = { title, state: "todo" as const, assignee, reviewer, createdAt: at, updatedAt: at, history };
+      return createItem(change, { ...item, ...detailsAmong(input) });
     });
-  });
-}
+  },
+);

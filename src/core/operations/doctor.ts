@@ -1,3 +1,5 @@
+import { optional } from "../../fields/field";
+import { yesOrNo } from "../../fields/values";
 import { bestEffort } from "../../store/disk/disk";
 import { inspectFiles } from "../../store/doctor/inspect-files";
 import { inspectJournal } from "../../store/doctor/inspect-journal";
@@ -6,6 +8,7 @@ import { type Finding, findingsOf, type Problem } from "../../store/doctor/probl
 import { Snapshot } from "../../store/journal/snapshot";
 import { type Board, boardAt, openBoard, readMarker, shownPath } from "../../store/locate/board";
 import { locateBoard, MARKER, type Whereabouts } from "../../store/locate/locate";
+import { operation } from "../operation";
 
 /** One repair can uncover another: a cursor cannot be mended until the journal's hole is. */
 const REPAIR_ROUNDS = 3;
@@ -16,21 +19,24 @@ export interface DoctorReport {
   fixed: Problem[];
 }
 
-export function examine(whereabouts: Whereabouts, { fix = false }: { fix?: boolean | undefined } = {}): DoctorReport {
-  const location = locateBoard(whereabouts);
-  // Not opened when it is there, since a damaged marker is a finding like any other.
-  const board = location.found ? boardAt(location) : openBoard(whereabouts);
-  let findings = inspect(board);
-  const fixed: Finding[] = [];
-  for (let round = 0; fix && round < REPAIR_ROUNDS && findings.some(({ repair }) => repair); round++) {
-    // A repair that fails leaves its finding, which the next inspection reports.
-    for (const { file, repair } of findings) findingsOf(file, () => bestEffort(() => repair?.()) ?? []);
-    const left = inspect(board);
-    fixed.push(...findings.filter((finding) => finding.repair && !left.some(({ file }) => file === finding.file)));
-    findings = left;
-  }
-  return { problems: findings.map(problemOf), fixed: fixed.map(problemOf) };
-}
+export const examine = operation(
+  { fix: optional(yesOrNo(), "make the repairs that lose nothing") },
+  (whereabouts: Whereabouts, { fix }): DoctorReport => {
+    const location = locateBoard(whereabouts);
+    // Not opened when it is there, since a damaged marker is a finding like any other.
+    const board = location.found ? boardAt(location) : openBoard(whereabouts);
+    let findings = inspect(board);
+    const fixed: Finding[] = [];
+    for (let round = 0; fix && round < REPAIR_ROUNDS && findings.some(({ repair }) => repair); round++) {
+      // A repair that fails leaves its finding, which the next inspection reports.
+      for (const { file, repair } of findings) findingsOf(file, () => bestEffort(() => repair?.()) ?? []);
+      const left = inspect(board);
+      fixed.push(...findings.filter((finding) => finding.repair && !left.some(({ file }) => file === finding.file)));
+      findings = left;
+    }
+    return { problems: findings.map(problemOf), fixed: fixed.map(problemOf) };
+  },
+);
 
 function inspect(board: Board): Finding[] {
   const remedy = 'Write {"schemaVersion": 1} into it, or restore it from a copy.';

@@ -1,13 +1,11 @@
+import { optional } from "../../fields/field";
+import { yesOrNo } from "../../fields/values";
 import { tryGit } from "../../git/git";
 import type { Board } from "../../store/locate/board";
 import { createBoard } from "../../store/locate/create";
 import { BOARD_DIRECTORY, MARKER, type Whereabouts } from "../../store/locate/locate";
-import { stamp, type Timed } from "../clock";
-
-export interface InitInput extends Timed {
-  /** Commit the board with the code, instead of ignoring it. */
-  track?: boolean | undefined;
-}
+import { currentTime } from "../clock";
+import { NOW, operation } from "../operation";
 
 export interface InitResult {
   directory: string;
@@ -18,14 +16,21 @@ export interface InitResult {
   tracked?: true;
 }
 
-export function init(whereabouts: Whereabouts, input: InitInput): { board: Board; result: InitResult } {
-  const { board, created, gitignoreUpdated, tracked } = createBoard(whereabouts, stamp(input), input.track === true);
-  if (input.track && board.checkout) warnIfStillIgnored(board);
-  const result: InitResult = { directory: BOARD_DIRECTORY, created, gitignoreUpdated };
-  if (board.project !== board.cwd) result.project = board.project;
-  if (tracked) result.tracked = true;
-  return { board, result };
-}
+export const init = operation(
+  { track: optional(yesOrNo(), "commit the board with the code, instead of ignoring it"), now: NOW },
+  (whereabouts: Whereabouts, input): { board: Board; result: InitResult } => {
+    const { board, created, gitignoreUpdated, tracked } = createBoard(
+      whereabouts,
+      currentTime(input),
+      input.track === true,
+    );
+    if (input.track && board.checkout) warnIfStillIgnored(board);
+    const result: InitResult = { directory: BOARD_DIRECTORY, created, gitignoreUpdated };
+    if (board.project !== board.cwd) result.project = board.project;
+    if (tracked) result.tracked = true;
+    return { board, result };
+  },
+);
 
 function warnIfStillIgnored(board: Board): void {
   const check = (...flags: string[]): string =>

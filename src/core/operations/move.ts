@@ -1,40 +1,33 @@
-import * as z from "zod/mini";
+import { nullable, optional, required } from "../../fields/field";
+import { itemId, note, revision, yesOrNo } from "../../fields/values";
 import { resolveCommit } from "../../git/git";
 import { readItem, writeItem } from "../../store/items/item-files";
-import type { BoardItem, BoardState } from "../../store/items/item-format";
+import type { BoardItem } from "../../store/items/item-format";
 import { transact } from "../../store/journal/transaction";
-import type { Board } from "../../store/locate/board";
-import { stamp, type Timed } from "../clock";
-import { agentName, itemId, note, parseInput, revision, state } from "../input/fields";
+import { stamp } from "../clock";
+import { byField, NOW, operation } from "../operation";
 import { lookUpOn } from "../rules/dependencies";
 import { applyMove } from "../rules/move-rules";
 import { hasMissedOffer } from "../rules/review";
-import { isBoardVerdict } from "../rules/states";
+import { isBoardVerdict, STATE } from "../rules/states";
 
-export interface MoveOptions extends Timed {
-  by?: string | null | undefined;
-  note?: string | null | undefined;
-  /** A git revision, resolved in the current folder. */
-  commit?: string | undefined;
-  /** Overrides the item's roles and dependencies. The history records it. */
-  force?: boolean | undefined;
-}
-
-export const moveSchema = z.object({
-  id: itemId(),
-  state: state(),
-  by: z.nullish(agentName("agent")),
-  note: z.nullish(note()),
-  commit: z.optional(revision()),
-  force: z.optional(z.boolean()),
-});
-
-export function moveItem(board: Board, input: MoveOptions & { id: number; state: BoardState }): BoardItem {
-  const { id, state: to, by = null, note, commit: named, force } = parseInput(moveSchema, input);
-  const move = { to, by, note: note || null, commit: named && resolveCommit(board.cwd, named), force };
-  return transact(board, (change) => {
-    const item = readItem(change, id);
-    const isBehind = by !== null && !named && isBoardVerdict(to) && hasMissedOffer(change, item, by);
-    return writeItem(change, applyMove(item, { ...move, isBehind, at: stamp(input) }, lookUpOn(change)));
-  });
-}
+export const moveItem = operation(
+  {
+    id: required(itemId()),
+    state: required(STATE),
+    by: byField("who moves the item"),
+    note: nullable(note(), "why it moves"),
+    commit: optional(revision(), "the commit that the move is about"),
+    force: optional(yesOrNo(), "move it despite its roles and dependencies"),
+    now: NOW,
+  },
+  (board, input): BoardItem => {
+    const { id, state: to, by = null, note, commit: named, force } = input;
+    const move = { to, by, note: note || null, commit: named && resolveCommit(board.cwd, named), force };
+    return transact(board, (change) => {
+      const item = readItem(change, id);
+      const isBehind = by !== null && !named && isBoardVerdict(to) && hasMissedOffer(change, item, by);
+      return writeItem(change, applyMove(item, { ...move, isBehind, at: stamp(change, input) }, lookUpOn(change)));
+    });
+  },
+);

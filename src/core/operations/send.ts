@@ -1,20 +1,31 @@
 import { badArgument } from "../../errors";
+import { callersName, nullable, optional, required } from "../../fields/field";
+import {
+  agentName,
+  body,
+  itemId,
+  line,
+  listOf,
+  oneOf,
+  recipients,
+  revision,
+  wholeNumber,
+  yesOrNo,
+} from "../../fields/values";
 import { resolveCommit } from "../../git/git";
 import { findItem, readItem } from "../../store/items/item-files";
 import type { BoardItem } from "../../store/items/item-format";
 import type { Change } from "../../store/journal/change";
 import { transact } from "../../store/journal/transaction";
-import type { Board } from "../../store/locate/board";
 import { appendMessage, type BoardMessage, findMessage, highestSeen, inboxOf } from "../../store/mail/inbox-files";
-import { type BoardVerdict, splitVerdict, VERDICT_LINES } from "../../store/mail/message-format";
+import { BOARD_VERDICTS, type BoardVerdict, splitVerdict, VERDICT_LINES } from "../../store/mail/message-format";
 import { listNumbered } from "../../store/series/numbering";
 import { stamp } from "../clock";
 import { counted } from "../counted";
-import { parseInput } from "../input/fields";
+import { NOW, operation } from "../operation";
 import { listIds } from "../rules/dependencies";
 import { checkRecipient, warnOfSlip } from "../rules/names";
 import { closeRunQuestions, giveVerdict, offerCommit, type SenderHead } from "../rules/review";
-import { type SendInput, sendSchema } from "./send-input";
 
 export interface SendResult {
   /** The first recipient's copy. */
@@ -25,16 +36,34 @@ export interface SendResult {
   messages?: BoardMessage[];
 }
 
-/** Delivers a copy to each recipient and makes a verdict's move, all in one commit. */
-export function sendMessage(board: Board, input: SendInput): SendResult {
-  const { to, from, subject, ask, re = [], withdraw = [], force = false, ...rest } = parseInput(sendSchema, input);
+const SEND_FIELDS = {
+  to: { ...required(recipients()), typedAs: "agents" },
+  from: callersName(required(agentName("sender"), "the sender")),
+  subject: required(line("subject")),
+  item: nullable(itemId(), "the item that it is about"),
+  body: nullable(body(), "the text; @@ starts it with a literal @"),
+  verdict: nullable(oneOf("verdict", BOARD_VERDICTS), "approved or changes-requested; moves the item too"),
+  ask: optional(yesOrNo(), "expect a reply"),
+  re: optional(listOf(wholeNumber("message number")), "answer these messages of your own inbox"),
+  withdraw: optional(
+    listOf(wholeNumber("message number")),
+    "withdraw these asks of yours, by their numbers in the recipient's inbox",
+  ),
+  commit: optional(revision(), "the commit that it is about"),
+  force: optional(yesOrNo(), "override the item's roles, or send to a name that looks mistyped"),
+  now: NOW,
+};
+
+/** Delivers a copy to each recipient and makes a verdict's move, all in one transaction. */
+export const sendMessage = operation(SEND_FIELDS, (board, input): SendResult => {
+  const { to, from, subject, ask, re = [], withdraw = [], force = false, ...rest } = input;
   const { body, verdict } = bodyAndVerdict(rest.body ?? "", rest.verdict ?? null);
   const named = rest.commit && resolveCommit(board.cwd, rest.commit);
   return transact(board, (change) => {
     const answered = re.map((number) => readAnswered(change, from, number, to));
     const subjectItem = rest.item ? readItem(change, rest.item) : itemAnswered(change, answered, verdict);
     const withdrawn = readWithdrawn(change, from, to, withdraw);
-    const head: SenderHead = { from, item: subjectItem?.id ?? null, subject, at: stamp(input), re, withdraw };
+    const head: SenderHead = { from, item: subjectItem?.id ?? null, subject, at: stamp(change, input), re, withdraw };
     if (ask) head.ask = true;
     if (named) head.commit = named;
     const moved = subjectItem && verdict ? giveVerdict(change, subjectItem, { head, verdict, answered, force }) : null;
@@ -46,7 +75,7 @@ export function sendMessage(board: Board, input: SendInput): SendResult {
     const messages = to.map((recipient) => appendMessage(change, { ...head, to: recipient }, body, verdict));
     return { message: messages[0] as BoardMessage, item: moved, ...(messages.length > 1 && { messages }) };
   });
-}
+});
 
 /** Every reader takes a body's last line for the verdict, so the sender's rules must too. */
 function bodyAndVerdict(text: string, given: BoardVerdict | null): { body: string; verdict: BoardVerdict | null } {
@@ -93,5 +122,6 @@ function readWithdrawn(change: Change, sender: string, recipients: string[], num
 function warnOfUnreadMail(change: Change, sender: string, answered: number[]): void {
   const waiting = change.tolerating(() => listNumbered(change, inboxOf(sender), highestSeen(change, sender) + 1)) ?? [];
   const unread = waiting.filter(({ number }) => !answered.includes(number)).length;
-  if (unread > 0) change.warn(`${sender} has ${counted(unread, "unread message")}. Run \`board watch ${sender}\`.`);
+  if (unread > 0)
+    change.warn(`${sender} has ${counted(unread, "unread message")}.`, { kind: "read-mail", agent: sender });
 }

@@ -1,47 +1,45 @@
-import * as z from "zod/mini";
 import { notAllowed, timedOut } from "../../errors";
+import { type Checked, callersName, optional, required } from "../../fields/field";
+import { agentName, itemId } from "../../fields/values";
 import { eachItem, ITEMS, readItem, writeItem } from "../../store/items/item-files";
 import type { BoardItem } from "../../store/items/item-format";
 import type { Change } from "../../store/journal/change";
 import { transact } from "../../store/journal/transaction";
 import { waitFor } from "../../store/journal/wait";
 import type { Board } from "../../store/locate/board";
-import { stamp, type Timed } from "../clock";
-import { agentName, itemId, milliseconds, parseInput } from "../input/fields";
+import { stamp } from "../clock";
+import { NOW, operation, SIGNAL, timeoutField } from "../operation";
 import { type ItemLookup, lookUpOn, unmetDependencies } from "../rules/dependencies";
 import { workerOf } from "../rules/history";
 import { applyMove, dependencyObjection } from "../rules/move-rules";
 
-export interface TakeInput extends Timed {
-  by: string;
-  /** Default: the lowest item that is ready, and unassigned or the caller's. */
-  id?: number | undefined;
-}
+const TAKE_FIELDS = {
+  id: optional(itemId()),
+  by: callersName(required(agentName("agent"), "who takes it")),
+  now: NOW,
+};
+type TakeInput = Checked<typeof TAKE_FIELDS>;
 
-export interface WaitToTakeInput extends TakeInput {
-  timeoutMs: number;
-  signal?: AbortSignal | undefined;
-}
-
-export const takeSchema = z.object({
-  by: agentName("agent"),
-  id: z.optional(itemId()),
-  timeoutMs: z.optional(milliseconds("timeout")),
-});
-
-/** Looks once. Nothing to take is WL7404. */
-export function takeItem(board: Board, input: TakeInput): BoardItem {
-  const { by, id } = parseInput(takeSchema, input);
-  return claim(board, { ...input, by, id }, false) ?? nothingToTake(board, by, id);
-}
+/** Claims an item and starts it, by default the next that is ready. Looks once; nothing to take is WL7404. */
+export const takeItem = operation(
+  TAKE_FIELDS,
+  (board, input): BoardItem => claim(board, input, false) ?? nothingToTake(board, input.by, input.id),
+);
 
 /** Waits for an item to become ready. An abort, like the time-out, is WL7404 and takes nothing. */
-export async function waitToTake(board: Board, input: WaitToTakeInput): Promise<BoardItem> {
-  const { by, id, timeoutMs = 0 } = parseInput(takeSchema, input);
-  const wait = { folder: ITEMS.folder, timeoutMs, signal: input.signal };
-  const item = await waitFor(board, wait, () => claim(board, { ...input, by, id }, timeoutMs > 0));
-  return item ?? nothingToTake(board, by, id);
-}
+export const waitToTake = operation(
+  {
+    ...TAKE_FIELDS,
+    timeoutMs: timeoutField("how long to wait for an item to be ready (default: look once)"),
+    signal: SIGNAL,
+  },
+  async (board, { timeoutMs = 0, signal, ...input }): Promise<BoardItem> => {
+    const item = await waitFor(board, { folder: ITEMS.folder, timeoutMs, signal }, () =>
+      claim(board, input, timeoutMs > 0),
+    );
+    return item ?? nothingToTake(board, input.by, input.id);
+  },
+);
 
 function claim(board: Board, input: TakeInput, canWait: boolean): BoardItem | undefined {
   const { by, id } = input;
@@ -52,7 +50,7 @@ function claim(board: Board, input: TakeInput, canWait: boolean): BoardItem | un
     const waiting = dependencyObjection(item, { to: "in-progress" }, lookUp);
     if (waiting && canWait) return undefined;
     if (waiting) throw notAllowed(`${waiting} Add --timeout <seconds> to wait for that.`);
-    const move = { to: "in-progress", by, at: stamp(input), note: null } as const;
+    const move = { to: "in-progress", by, at: stamp(change, input), note: null } as const;
     return writeItem(change, applyMove({ ...item, assignee: by }, move, lookUp));
   });
 }

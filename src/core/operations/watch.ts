@@ -1,31 +1,18 @@
-import * as z from "zod/mini";
 import { ErrorCode, hasCode, messageOf, timedOut } from "../../errors";
+import { callersName, optional, required } from "../../fields/field";
+import { LIMITS } from "../../fields/limits";
+import { agentName, milliseconds, wholeNumber } from "../../fields/values";
 import { readBoard, type Snapshot } from "../../store/journal/snapshot";
 import { obstacleToWriting } from "../../store/journal/transaction";
 import { DEFAULT_TIMEOUT_MS, waitFor } from "../../store/journal/wait";
-import type { Board } from "../../store/locate/board";
 import { type BoardMessage, cursorFile, inboxOf, readCursor, readMessageFile } from "../../store/mail/inbox-files";
 import { listNumbered, type NumberedFile } from "../../store/series/numbering";
-import { agentName, milliseconds, parseInput, wholeNumber } from "../input/fields";
-import { LIMITS } from "../input/limits";
+import { operation, SIGNAL, timeoutField } from "../operation";
 import { warnOfSlip } from "../rules/names";
-import { raiseCursor } from "./mail";
+import { raiseCursor } from "./cursor";
 
 /** Without a bound, a backlog of large bodies would be too much to print, and could never be read. */
 const MOST_AT_ONCE = 4 * LIMITS.bodyBytes;
-
-export interface WatchInput {
-  agent: string;
-  /** Return the messages above this number, instead of above the cursor. */
-  since?: number | undefined;
-  /** Return at most this many. */
-  limit?: number | undefined;
-  /** Default: ten minutes. 0 looks once. */
-  timeoutMs?: number | undefined;
-  /** The poll beside the file events. */
-  intervalMs?: number | undefined;
-  signal?: AbortSignal | undefined;
-}
 
 export interface Mail {
   agent: string;
@@ -40,17 +27,19 @@ export interface Delivery {
   markRead(): number;
 }
 
-export const watchSchema = z.object({
-  agent: agentName("agent"),
-  since: z.optional(wholeNumber("since", 0)),
-  limit: z.optional(wholeNumber("limit")),
-  timeoutMs: z.optional(milliseconds("timeout")),
-  intervalMs: z.optional(milliseconds("interval")),
-});
+const WATCH_FIELDS = {
+  agent: callersName(required(agentName("agent"))),
+  timeoutMs: timeoutField("how long to wait; 0 looks once (default: 600, and with --follow no limit)"),
+  since: optional(wholeNumber("since", 0), "return messages above this number, instead of the unread ones"),
+  limit: optional(wholeNumber("limit", 1, "count"), "return at most this many"),
+  /** How often to poll, beside the file events. */
+  intervalMs: optional({ ...milliseconds("interval"), form: "code" }),
+  signal: SIGNAL,
+};
 
 /** Waits for mail and moves no cursor. A time-out is WL7404; an abort gives no messages. */
-export async function waitForMail(board: Board, input: WatchInput): Promise<Delivery> {
-  const { agent, since, limit = Infinity, timeoutMs = DEFAULT_TIMEOUT_MS, intervalMs } = parseInput(watchSchema, input);
+export const waitForMail = operation(WATCH_FIELDS, async (board, input): Promise<Delivery> => {
+  const { agent, since, limit = Infinity, timeoutMs = DEFAULT_TIMEOUT_MS, intervalMs } = input;
   const start = readBoard(board);
   let cursor = readCursor(start, agent);
   warnOfSlip(start, agent);
@@ -67,7 +56,7 @@ export async function waitForMail(board: Board, input: WatchInput): Promise<Deli
   throw timedOut(
     `No new message for ${agent} within ${timeoutMs / 1000} s on the board ${board.directory}. Run \`board watch ${agent}\` again, or \`board inbox ${agent}\` for work that came without a message.`,
   );
-}
+});
 
 function deliveryOf(snapshot: Snapshot, mail: Mail): Delivery {
   const { agent, messages, cursor } = mail;

@@ -1,4 +1,4 @@
-import { ErrorCode, notAllowed, WarlockError } from "../../errors";
+import { notAllowed } from "../../errors";
 import type { BoardItem, BoardState } from "../../store/items/item-format";
 import { type ItemLookup, listIds, unmetDependencies } from "./dependencies";
 import { commitUnderReview, hasSupersededOffer, latestMove, withEntry } from "./history";
@@ -24,7 +24,7 @@ export function applyMove(item: BoardItem, move: Move, lookUp: ItemLookup): Boar
   const commit = isBoardVerdict(move.to) ? commitOfVerdict(item, move) : move.commit;
   const objection = roleObjection(item, move) ?? dependencyObjection(item, move, lookUp);
   if (objection && !move.force) {
-    throw new WarlockError(ErrorCode.notAllowed, `${objection} Add --force to override.`, { overridable: true });
+    throw notAllowed(objection, { kind: "force", over: "rule" });
   }
   return withEntry(item, move.to, { ...move, commit, forced: objection !== undefined });
 }

@@ -1,4 +1,4 @@
-import { WarlockError } from "../../errors";
+import { badArgument } from "../../errors";
 import { eachItem } from "../../store/items/item-files";
 import type { Snapshot } from "../../store/journal/snapshot";
 import { cursorOwners, eachMessageOnBoard, inboxOwners } from "../../store/mail/inbox-files";
@@ -15,11 +15,10 @@ export function checkRecipient(snapshot: Snapshot, recipient: string, sender: st
   }
   const meant = [...known].find((name) => isTypingSlip(recipient, name));
   if (meant && !force) {
-    throw new WarlockError(
-      null,
-      `The board has never seen "${recipient}". Did you mean ${meant}? Add --force to send to the new name.`,
-      { overridable: true },
-    );
+    throw badArgument(`The board has never seen "${recipient}". Did you mean ${meant}?`, {
+      kind: "force",
+      over: "new-name",
+    });
   }
   snapshot.warn(`"${recipient}" is new to this board. It gets its mail with \`board watch ${recipient}\`.`);
 }

@@ -1,3 +1,4 @@
+import { oneOf } from "../../fields/values";
 import { BOARD_STATES, type BoardState } from "../../store/items/item-format";
 import { BOARD_VERDICTS, type BoardVerdict } from "../../store/mail/message-format";
 
@@ -9,6 +10,8 @@ export const BOARD_TRANSITIONS: Readonly<Record<BoardState, readonly BoardState[
   approved: ["in-progress"],
   blocked: ["todo", "in-progress"],
 };
+
+export const STATE = oneOf("state", BOARD_STATES);
 
 /** The person in the loop. Always a known name. */
 export const HUMAN = "human";

@@ -1,9 +1,10 @@
-import * as z from "zod/mini";
-import type { BoardItem, BoardItemRun, BoardState } from "../../store/items/item-format";
+import { callersName, optional } from "../../fields/field";
+import { agentName, yesOrNo } from "../../fields/values";
+import type { BoardItem, BoardState } from "../../store/items/item-format";
 import { readBoard } from "../../store/journal/snapshot";
-import type { Board } from "../../store/locate/board";
 import type { BoardVerdict } from "../../store/mail/message-format";
-import { agentName, parseInput } from "../input/fields";
+import type { BoardItemRun } from "../../store/runs/item-run-format";
+import { operation } from "../operation";
 import { type MessageSummary, openAsks } from "../rules/asks";
 import { lookUpAmong } from "../rules/dependencies";
 import { warnOfSlip } from "../rules/names";
@@ -14,13 +15,6 @@ const ENTRIES_SHOWN = 10;
 const CHARACTERS_SHOWN = 100;
 /** What keeps another agent waiting comes first, in case the list is cut. */
 const URGENCY: BoardState[] = ["blocked", "ready-for-review", "changes-requested", "approved", "in-progress", "todo"];
-
-export interface InboxInput {
-  /** Without one, `awaiting` lists every open ask on the board. */
-  agent?: string | undefined;
-  /** List every entry, instead of the first ten of each kind. */
-  all?: boolean | undefined;
-}
 
 export interface InboxMessage {
   /** In the inbox of `to`. */
@@ -57,16 +51,19 @@ export interface InboxView {
   omitted?: Record<string, number>;
 }
 
-export const inboxSchema = z.object({ agent: z.optional(agentName("agent")), all: z.optional(z.boolean()) });
+const INBOX_FIELDS = {
+  /** Without one, `awaiting` lists every open ask on the board. */
+  agent: callersName(optional(agentName("agent"))),
+  all: optional(yesOrNo(), "list everything, instead of the first ten of each kind"),
+};
 
 /** Where an agent stands. Moves no cursor. */
-export function readInbox(board: Board, input: InboxInput = {}): InboxView {
-  const { agent, all } = parseInput(inboxSchema, input);
+export const readInbox = operation(INBOX_FIELDS, (board, { agent, all }): InboxView => {
   const snapshot = readBoard(board);
   if (agent) warnOfSlip(snapshot, agent);
   const view = inboxViewOf(readContents(snapshot), agent);
   return all || agent === undefined ? view : shortened(view);
-}
+});
 
 export function inboxViewOf(contents: Contents, agent: string | undefined): InboxView {
   const asks = openAsks(contents.messages);

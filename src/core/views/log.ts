@@ -1,39 +1,32 @@
-import * as z from "zod/mini";
 import { badArgument, quoted } from "../../errors";
+import { type Given, optional } from "../../fields/field";
+import { itemId, line } from "../../fields/values";
 import { readItem, readItems } from "../../store/items/item-files";
 import type { BoardHistoryEntry, BoardItem } from "../../store/items/item-format";
 import { readBoard, type Snapshot } from "../../store/journal/snapshot";
-import type { Board } from "../../store/locate/board";
 import { type BoardMessage, eachMessageOnBoard } from "../../store/mail/inbox-files";
 import { itemsWithRuns, type RunEvent, readRunEvents } from "../../store/runs/run-events";
 import { byTime } from "../clock";
-import { itemId, line, parseInput } from "../input/fields";
+import { operation } from "../operation";
 import { type MessageSummary, openAsks } from "../rules/asks";
 import { threadOf } from "../rules/threads";
-
-export interface LogInput {
-  /** Default: the whole board. */
-  id?: number | undefined;
-  /** A message as `<inbox>/<number>`, such as `reviewer/3`: the chain of replies that it belongs to. */
-  thread?: string | undefined;
-  /** Only entries that hold this text, in any case. */
-  grep?: string | undefined;
-}
 
 export type LogEntry =
   | ({ kind: "created" | "move" | "comment" | "edit"; item: number; title: string; body?: string } & BoardHistoryEntry)
   | ({ kind: "message"; open?: true } & BoardMessage)
   | ({ kind: "run"; item: number; event: string } & Omit<RunEvent, "kind">);
 
-export const logSchema = z.object({
-  id: z.optional(itemId()),
-  thread: z.optional(line("thread")),
-  grep: z.optional(line("search text")),
-});
+const LOG_FIELDS = {
+  /** Default: the whole board. */
+  id: optional(itemId()),
+  thread: optional(line("thread", "inbox/number"), "follow the chain of replies around one message"),
+  grep: optional(line("search text"), "only entries that hold this text, in any case"),
+};
+
+export type LogInput = Given<typeof LOG_FIELDS>;
 
 /** Moves, comments, messages and run events in time order. Moves no cursor. */
-export function readLog(board: Board, input: LogInput = {}): LogEntry[] {
-  const { id, thread, grep } = parseInput(logSchema, input);
+export const readLog = operation(LOG_FIELDS, (board, { id, thread, grep }): LogEntry[] => {
   if (id !== undefined && thread !== undefined) throw badArgument("Give an item or a thread, not both.");
   const snapshot = readBoard(board);
   const item = id === undefined ? undefined : readItem(snapshot, id);
@@ -51,7 +44,7 @@ export function readLog(board: Board, input: LogInput = {}): LogEntry[] {
     entries = [...readItems(snapshot).flatMap(historyEntries), ...messages.map(toEntry), ...events].sort(byTime);
   }
   return grep === undefined ? entries : entries.filter((entry) => mentions(entry, grep.toLowerCase()));
-}
+});
 
 /** An item's history and run events, merged with the entries of its messages. */
 export function logOf(snapshot: Snapshot, item: BoardItem, messages: LogEntry[]): LogEntry[] {

@@ -1,24 +1,31 @@
-import * as z from "zod/mini";
+import { type Given, optional } from "../../fields/field";
+import { milliseconds } from "../../fields/values";
 import { BOARD_STATES, type BoardItem, type BoardState } from "../../store/items/item-format";
 import { readBoard } from "../../store/journal/snapshot";
-import type { Board } from "../../store/locate/board";
-import { stamp, type Timed } from "../clock";
-import { milliseconds, parseInput } from "../input/fields";
+import { currentTime } from "../clock";
+import { NOW, operation } from "../operation";
 import { openAsks } from "../rules/asks";
 import { lookUpAmong, unmetDependencies } from "../rules/dependencies";
 import { latestMove, workerOf } from "../rules/history";
 import { nextMoveOn } from "../rules/next-move";
 import { HUMAN } from "../rules/states";
 import { type Contents, readContents, unreadMessages } from "./contents";
-import { matchesFilter, type StatusFilter, statusFilterSchema } from "./status";
+import { matchesFilter, STATUS_FILTER } from "./status";
 
 const DEFAULT_STALE_AFTER_MS = 2 * 60 * 60 * 1000;
 const UNDER_WAY: BoardState[] = ["in-progress", "ready-for-review", "changes-requested"];
 
-export interface OverviewInput extends StatusFilter, Timed {
-  /** Work under way with no move, comment or message for this long may be stale. Default: two hours. */
-  staleAfterMs?: number | undefined;
-}
+const OVERVIEW_FIELDS = {
+  ...STATUS_FILTER,
+  /** Work under way with no move, comment or message for this long may be stale. */
+  staleAfterMs: {
+    ...optional(milliseconds("stale-after", "time"), "call work stale after this long, such as 30m (default: 2h)"),
+    typedAs: "stale-after",
+  },
+  now: NOW,
+};
+
+export type OverviewInput = Given<typeof OVERVIEW_FIELDS>;
 
 export interface Activity {
   item: number;
@@ -52,11 +59,10 @@ export interface Overview {
   items: { item: BoardItem; waitsFor: number[] }[];
 }
 
-export function readOverview(board: Board, input: OverviewInput = {}): Overview {
-  const schema = z.object({ ...statusFilterSchema().shape, staleAfterMs: z.optional(milliseconds("stale-after")) });
-  const checked = parseInput(schema, input);
-  return overviewOf(readContents(readBoard(board)), { ...checked, now: input.now });
-}
+export const readOverview = operation(
+  OVERVIEW_FIELDS,
+  (board, input): Overview => overviewOf(readContents(readBoard(board)), input),
+);
 
 export function overviewOf(contents: Contents, input: OverviewInput = {}): Overview {
   const lookUp = lookUpAmong(contents.items);
@@ -123,7 +129,7 @@ function unreadByAgent(contents: Contents): Overview["unread"] {
 
 function staleWork({ items, messages }: Contents, input: OverviewInput): Activity[] {
   const lookUp = lookUpAmong(items);
-  const threshold = Date.parse(stamp(input)) - (input.staleAfterMs ?? DEFAULT_STALE_AFTER_MS);
+  const threshold = Date.parse(currentTime(input)) - (input.staleAfterMs ?? DEFAULT_STALE_AFTER_MS);
   const lastWord = new Map<number | null, string>();
   for (const { item, at } of messages) if (at > (lastWord.get(item) ?? "")) lastWord.set(item, at);
   return items

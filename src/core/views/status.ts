@@ -1,12 +1,14 @@
-import * as z from "zod/mini";
-import { eachItem } from "../../store/items/item-files";
-import type { BoardItem, BoardState } from "../../store/items/item-format";
+import { type Checked, optional } from "../../fields/field";
+import { agentName, listOf } from "../../fields/values";
+import { readItems } from "../../store/items/item-files";
+import type { BoardItem } from "../../store/items/item-format";
 import { readBoard, type Snapshot } from "../../store/journal/snapshot";
-import { type Board, SCHEMA_VERSION } from "../../store/locate/board";
+import { SCHEMA_VERSION } from "../../store/locate/board";
 import { inboxOf, inboxOwners, readCursor } from "../../store/mail/inbox-files";
 import { listNumbered } from "../../store/series/numbering";
-import { agentName, parseInput, state } from "../input/fields";
+import { operation } from "../operation";
 import { workerOf } from "../rules/history";
+import { STATE } from "../rules/states";
 
 export interface BoardInbox {
   agent: string;
@@ -15,45 +17,28 @@ export interface BoardInbox {
   unread: number;
 }
 
-export interface BoardStatus<Items = BoardItem[]> {
+export interface BoardStatus {
   schemaVersion: number;
-  items: Items;
+  items: BoardItem[];
   inboxes: BoardInbox[];
 }
 
 export type BriefItem = Omit<BoardItem, "history" | "body">;
 
-export interface StatusFilter {
-  /** Only items in one of these states. */
-  states?: BoardState[] | undefined;
-  /** Only this agent's inbox, and the items of which it is the assignee or the reviewer. */
-  agent?: string | undefined;
-}
+export const STATUS_FILTER = {
+  states: { ...optional(listOf(STATE), "list only items in these states"), typedAs: "state" },
+  agent: optional(agentName("agent"), "list only this agent's items and inbox"),
+};
 
-export function statusFilterSchema(): z.ZodMiniObject<{
-  states: z.ZodMiniType<BoardState[] | undefined>;
-  agent: z.ZodMiniType<string | undefined>;
-}> {
-  return z.object({ states: z.optional(z.array(state())), agent: z.optional(agentName("agent")) });
-}
+export type StatusFilter = Checked<typeof STATUS_FILTER>;
 
 /** Every item and every inbox's counts. Opens no message. */
-export function readStatus(board: Board, filter: StatusFilter = {}): BoardStatus {
-  return readStatusInto<BoardItem[]>([], board, filter);
-}
-
-/** The same, handing each item over as it is read, so that a caller need not keep them all. */
-export function readStatusInto<Items extends { push(item: BoardItem): unknown }>(
-  items: Items,
-  board: Board,
-  filter: StatusFilter,
-): BoardStatus<Items> {
-  const checked = parseInput(statusFilterSchema(), filter);
+export const readStatus = operation(STATUS_FILTER, (board, filter): BoardStatus => {
   const snapshot = readBoard(board);
-  for (const item of eachItem(snapshot)) if (matchesFilter(item, checked)) items.push(item);
-  const inboxes = readInboxes(snapshot).filter(({ agent }) => agent === (checked.agent ?? agent));
+  const items = readItems(snapshot).filter((item) => matchesFilter(item, filter));
+  const inboxes = readInboxes(snapshot).filter(({ agent }) => agent === (filter.agent ?? agent));
   return { schemaVersion: SCHEMA_VERSION, items, inboxes };
-}
+});
 
 export function readInboxes(snapshot: Snapshot): BoardInbox[] {
   return inboxOwners(snapshot).map((agent) => {

@@ -81,7 +81,7 @@ function judgeChange({ board }: Hook, file: string, isRemoval: boolean, runs: Ru
 
 /** Asks the run itself, which first takes up a verdict, and any commit that has spoiled its proofs. */
 function hasReachedShip({ board }: Hook, { item }: RunView): boolean {
-  const { status, step } = nextStep(board, { id: item }, { runCommands: false });
+  const { status, step } = nextStep(board, { id: item });
   return status === "done" || status === "shipped" || (step.type === "ship" && status !== "blocked");
 }
 

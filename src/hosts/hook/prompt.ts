@@ -72,12 +72,12 @@ function takeAnswer(hook: Hook, prompt: string, asking: RunView[]): string {
 
 function carryOut({ board }: Hook, decision: Decision, id: number, text: string): string {
   // A hook runs outside the sandbox, so the agent's next `wait` starts the gates.
-  const options = { runCommands: false };
+  const caller = { isPerson: true };
   try {
-    if (decision === "approve") approveRun(board, { id }, options);
-    else if (decision === "retry") retryRun(board, { id }, options);
-    else if (decision === "reject") rejectRun(board, { id, why: text }, options);
-    else answerRun(board, { id, answer: text }, options);
+    if (decision === "approve") approveRun(board, { id }, caller);
+    else if (decision === "retry") retryRun(board, { id }, caller);
+    else if (decision === "reject") rejectRun(board, { id, why: text }, caller);
+    else answerRun(board, { id, answer: text }, caller);
     return `The user's ${NOUNS[decision]} is recorded for item ${id}. The run goes on with: board run next ${id}`;
   } catch (error) {
     // A refusal can quote an agent, so it is not passed on.

@@ -1,7 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
-import { oneOf, parseInput } from "../../core/input/fields";
 import { badArgument, errnoOf, messageOf } from "../../errors";
+import { parseValue } from "../../fields/field";
+import { oneOf } from "../../fields/values";
 import { bestEffort } from "../../store/disk/disk";
 import { isInside } from "../../store/locate/checkout";
 import { BOARD_DIRECTORY, type Location, locateBoard, type Whereabouts } from "../../store/locate/locate";
@@ -35,7 +36,7 @@ type Edit = [file: string, edit: (text: string) => string];
 
 /** Each file stands alone: one that cannot be changed safely is named, and the others are still done. */
 export function setUp(whereabouts: Whereabouts, input: SetupInput): SetupResult {
-  const names = input.hosts.map((name) => parseInput(oneOf("host", HOST_NAMES), name));
+  const names = input.hosts.map((name) => parseValue(oneOf("host", HOST_NAMES), name));
   const agent = input.agent && hostedAgent(input.agent);
   const { dryRun, remove } = input;
   const hosts = HOSTS.filter(({ name }) => names.includes(name) || (remove && names.length === 0));

@@ -1,8 +1,9 @@
-import { sizeInWords } from "../../core/input/limits";
 import { runRefused } from "../../errors";
+import { sizeInWords } from "../../fields/limits";
+import { withUnixLineEnds } from "../../fields/text";
 import { defaultBranch, fileAt, tipOf } from "../../git/branches";
 import { git } from "../../git/git";
-import { decodeText, withUnixLineEnds } from "../../store/disk/text";
+import { decodeText } from "../../store/disk/text";
 import type { Board } from "../../store/locate/board";
 import { type Checkout, findCheckout } from "../../store/locate/checkout";
 import type { RunSettings, Step } from "../../store/runs/run-format";

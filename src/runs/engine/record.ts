@@ -2,9 +2,10 @@ import { stamp } from "../../core/clock";
 import { withEntry } from "../../core/rules/history";
 import { BOARD_TRANSITIONS, HUMAN } from "../../core/rules/states";
 import { writeItem } from "../../store/items/item-files";
-import type { BoardItem, BoardItemRun, BoardState } from "../../store/items/item-format";
+import type { BoardItem, BoardState } from "../../store/items/item-format";
 import type { Change } from "../../store/journal/change";
 import { appendMessage, asAgentName } from "../../store/mail/inbox-files";
+import type { BoardItemRun } from "../../store/runs/item-run-format";
 import { appendRunEvent } from "../../store/runs/run-events";
 import { isLive, writeRun } from "../../store/runs/run-files";
 import type { Run } from "../../store/runs/run-format";
@@ -23,11 +24,11 @@ export interface Standing {
 
 /** Puts an event through the engine, and writes the run, its item, its mail and its log into one commit. */
 export function record(change: Change, before: Standing, occurrence: Occurrence, by: string | null): Standing {
-  const happened = stamp({});
+  const happened = stamp(change);
   const { run, effects } = advance(before.run, { ...occurrence, at: happened, by });
   if (run === before.run) return before;
   // A moment later, so that the log shows an event before the mail and the moves that it causes.
-  const at = stamp({});
+  const at = stamp(change);
   for (const effect of effects)
     perform(change, { run, item: before.item }, effect, { at: effect.kind === "log" ? happened : at, by });
   writeRun(change, run);

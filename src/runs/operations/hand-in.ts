@@ -1,8 +1,10 @@
 import * as z from "zod/mini";
 import { stamp } from "../../core/clock";
-import { agentName, itemId, parseInput, remark } from "../../core/input/fields";
-import { sizeInWords } from "../../core/input/limits";
+import { byField, operation } from "../../core/operation";
 import { badArgument, runRefused } from "../../errors";
+import { required, type Value } from "../../fields/field";
+import { sizeInWords } from "../../fields/limits";
+import { longText, remark } from "../../fields/values";
 import { transact } from "../../store/journal/transaction";
 import type { Board } from "../../store/locate/board";
 import { appendRunEvent } from "../../store/runs/run-events";
@@ -13,15 +15,9 @@ import type { Standing } from "../engine/record";
 import { impliedItem } from "../engine/standing";
 import { kindOf } from "../steps/steps";
 import { bulleted, statusMessage } from "../wording";
-import { carryOn, type NextStep, type RunOptions, type RunTarget } from "./next";
+import { carryOn, type NextStep, RUN_TARGET } from "./next";
 
 export const LARGEST_HAND_IN = 1024 * 1024;
-
-export interface HandInInput extends RunTarget {
-  /** An object, or its JSON. */
-  output: string | object;
-  by?: string | null | undefined;
-}
 
 export interface HandInResult {
   accepted: boolean;
@@ -29,43 +25,50 @@ export interface HandInResult {
   next: NextStep;
 }
 
-export interface RunAskInput extends RunTarget {
-  question: string;
-  by?: string | null | undefined;
-}
-
-const caller = { id: z.optional(itemId()), by: z.nullish(agentName("agent")) };
-export const handInSchema = z.object({ ...caller, output: z.union([z.string(), z.looseObject({})]) });
-export const askSchema = z.object({ ...caller, question: remark("question") });
+/** An object, or its JSON. */
+const OUTPUT: Value<string | object> = {
+  ...longText("output", LARGEST_HAND_IN),
+  schema: () =>
+    z.union([z.string(), z.looseObject({})], "Give the step's JSON as the output. `board run next` shows an example."),
+};
 
 /** Hands in the open step. A refusal is WL7407 with the keys of the result, and is kept too. */
-export function handIn(board: Board, input: HandInInput, options?: RunOptions): HandInResult {
-  const { id = impliedItem(board), by = null, output: given } = parseInput(handInSchema, input);
-  const text = typeof given === "string" ? given : JSON.stringify(given);
-  if (Buffer.byteLength(text) > LARGEST_HAND_IN)
-    throw badArgument(`The output is over the limit of ${sizeInWords(LARGEST_HAND_IN)}.`);
-  const after = act(board, id, by, (standing) => {
-    const verdict = examine(board, standing, text, by);
-    if (!Array.isArray(verdict)) return { kind: "handed-in", ...verdict };
-    const refused = `refused the hand-in for ${currentStep(standing.run).id}`;
-    recordRunEvent(board, id, { kind: "refused", by: null, summary: refused, body: `${bulleted(verdict)}\n\n${text}` });
-    const result: HandInResult = { accepted: false, errors: verdict, next: carryOn(board, standing, options) };
-    const advice =
-      standing.run.status === "agent" ? `\nThe step stays open. \`board run next ${id}\` shows what it needs.` : "";
-    throw runRefused(`The board ${refused}:\n${bulleted(verdict)}${advice}`, { ...result });
-  });
-  return { accepted: true, errors: [], next: carryOn(board, after, options) };
-}
+export const handIn = operation(
+  { ...RUN_TARGET, output: required(OUTPUT, "the step's JSON, as `run next` shows it"), by: byField("who you are") },
+  (board, { id = impliedItem(board), by = null, output: given }, caller): HandInResult => {
+    const text = typeof given === "string" ? given : JSON.stringify(given);
+    if (Buffer.byteLength(text) > LARGEST_HAND_IN)
+      throw badArgument(`The output is over the limit of ${sizeInWords(LARGEST_HAND_IN)}.`);
+    const after = act(board, id, by, (standing) => {
+      const verdict = examine(board, standing, text, by);
+      if (!Array.isArray(verdict)) return { kind: "handed-in", ...verdict };
+      const refused = `refused the hand-in for ${currentStep(standing.run).id}`;
+      recordRunEvent(board, id, {
+        kind: "refused",
+        by: null,
+        summary: refused,
+        body: `${bulleted(verdict)}\n\n${text}`,
+      });
+      const result: HandInResult = { accepted: false, errors: verdict, next: carryOn(board, standing, caller) };
+      const advice =
+        standing.run.status === "agent" ? `\nThe step stays open. \`board run next ${id}\` shows what it needs.` : "";
+      throw runRefused(`The board ${refused}:\n${bulleted(verdict)}${advice}`, { ...result });
+    });
+    return { accepted: true, errors: [], next: carryOn(board, after, caller) };
+  },
+);
 
 /** Asks `human`. The run waits until the answer comes. */
-export function askPerson(board: Board, input: RunAskInput): NextStep {
-  const { id = impliedItem(board), by = null, question } = parseInput(askSchema, input);
-  const after = act(board, id, by, ({ run }) => {
-    if (run.status !== "agent") throw runRefused(`Only an open step can ask. ${statusMessage(run)}`);
-    return { kind: "asked", question };
-  });
-  return carryOn(board, after);
-}
+export const askPerson = operation(
+  { ...RUN_TARGET, question: required(remark("question")), by: byField("who you are") },
+  (board, { id = impliedItem(board), by = null, question }, caller): NextStep => {
+    const after = act(board, id, by, ({ run }) => {
+      if (run.status !== "agent") throw runRefused(`Only an open step can ask. ${statusMessage(run)}`);
+      return { kind: "asked", question };
+    });
+    return carryOn(board, after, caller);
+  },
+);
 
 /** Adds a line to a run's log, such as a hook's denial. The run itself stays as it is. */
 export function recordRunEvent(
@@ -73,7 +76,7 @@ export function recordRunEvent(
   id: number,
   { kind, by, summary, body }: { kind: string; by: string | null; summary: string; body?: string | undefined },
 ): void {
-  transact(board, (change) => appendRunEvent(change, id, { at: stamp({}), kind, by, summary, body }));
+  transact(board, (change) => appendRunEvent(change, id, { at: stamp(change), kind, by, summary, body }));
 }
 
 /** As JSON, then for shape, then against git. */

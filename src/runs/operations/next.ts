@@ -1,6 +1,9 @@
 import * as z from "zod/mini";
-import { itemId, milliseconds, parseInput } from "../../core/input/fields";
+import type { Caller } from "../../core/caller";
+import { operation, SIGNAL, timeoutField } from "../../core/operation";
 import { ErrorCode, runRefused, WarlockError } from "../../errors";
+import { optional } from "../../fields/field";
+import { itemId } from "../../fields/values";
 import { waitFor } from "../../store/journal/wait";
 import type { Board } from "../../store/locate/board";
 import { RUNS } from "../../store/runs/run-events";
@@ -19,20 +22,8 @@ export const DEFAULT_WAIT_MS = 540_000;
 /** Every 40th poll looks in full, which is how a dead worker or a moved branch is noticed. */
 const POLL_MS = 50;
 
-export interface RunTarget {
-  /** Default: the run of this worktree, else the only live one. */
-  id?: number | undefined;
-}
-
-export interface RunWaitInput extends RunTarget {
-  timeoutMs?: number | undefined;
-  signal?: AbortSignal | undefined;
-}
-
-export interface RunOptions {
-  /** False starts no worker and runs none of the project's commands; the agent's next `wait` then does. */
-  runCommands?: boolean | undefined;
-}
+/** Without an id, a command means the run of this worktree, else the only live one. */
+export const RUN_TARGET = { id: optional(itemId()) };
 
 /** What a run needs now. */
 export interface NextStep {
@@ -55,24 +46,27 @@ export interface NextStep {
   };
 }
 
-export const targetSchema = z.strictObject({ id: z.optional(itemId()) });
-export const waitSchema = z.object({ id: z.optional(itemId()), timeoutMs: z.optional(milliseconds("timeout")) });
+export const nextStep = operation(
+  RUN_TARGET,
+  (board, { id = impliedItem(board) }, caller): NextStep => carryOn(board, unlessReset(catchUp(board, id)), caller),
+);
 
-export function nextStep(board: Board, input: RunTarget = {}, options?: RunOptions): NextStep {
-  const { id = impliedItem(board) } = parseInput(targetSchema, input);
-  return carryOn(board, unlessReset(catchUp(board, id)), options);
-}
+const WAIT_FIELDS = {
+  ...RUN_TARGET,
+  timeoutMs: timeoutField(`how long to wait; 0 looks once (default: ${DEFAULT_WAIT_MS / 1000})`),
+  signal: SIGNAL,
+};
 
 /** Blocks while a gate runs or a review is out. After an abort, it answers as the run then stands. */
-export async function waitForRun(board: Board, input: RunWaitInput = {}, options: RunOptions = {}): Promise<NextStep> {
-  const { id = impliedItem(board), timeoutMs = DEFAULT_WAIT_MS } = parseInput(waitSchema, input);
+export const waitForRun = operation(WAIT_FIELDS, async (board, input, caller): Promise<NextStep> => {
+  const { id = impliedItem(board), timeoutMs = DEFAULT_WAIT_MS } = input;
   let failure: Error | undefined;
   let standing: Standing | undefined;
   await waitFor(board, { folder: RUNS, timeoutMs, intervalMs: POLL_MS, signal: input.signal }, () => {
     standing = unlessReset(catchUp(board, id));
     if (standing.run.status !== "running_gate") return true;
     if (failure) throw failure;
-    if (options.runCommands !== false)
+    if (caller.mayRunCommands)
       ensureWorker(board, standing.run, (error) => {
         failure = error;
       });
@@ -84,12 +78,12 @@ export async function waitForRun(board: Board, input: RunWaitInput = {}, options
   const doing = running ? ` It has run ${running.name} since ${running.startedAt} (log: ${running.log}).` : "";
   const message = `The gate ${next.step.id} of item ${id} has not ended after ${timeoutMs / 1000} s.${doing} Run \`board run wait ${id}\` again.`;
   throw new WarlockError(ErrorCode.timedOut, message, { timedOut: true, next });
-}
+});
 
 /** How every operation ends: the gate gets its worker, and the caller learns what comes next. */
-export function carryOn(board: Board, standing: Standing, { runCommands = true }: RunOptions = {}): NextStep {
+export function carryOn(board: Board, standing: Standing, caller: Caller): NextStep {
   try {
-    if (runCommands) ensureWorker(board, standing.run);
+    if (caller.mayRunCommands) ensureWorker(board, standing.run);
   } catch (error) {
     // What the operation recorded stands, so this is no failure of it.
     if (!(error instanceof WarlockError)) throw error;

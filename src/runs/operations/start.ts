@@ -1,14 +1,16 @@
-import * as z from "zod/mini";
 import { stamp } from "../../core/clock";
-import { agentName, itemId, line, parseInput } from "../../core/input/fields";
+import { byField, operation } from "../../core/operation";
 import { lookUpOn } from "../../core/rules/dependencies";
 import { withEntry } from "../../core/rules/history";
 import { dependencyObjection } from "../../core/rules/move-rules";
 import { ErrorCode, notAllowed, quoted, runRefused, WarlockError } from "../../errors";
+import { optional, required } from "../../fields/field";
+import { itemId, line, yesOrNo } from "../../fields/values";
 import { tipOf } from "../../git/branches";
 import { checkoutState, ensureWorktree, worktreeFolder } from "../../git/worktrees";
 import { ITEMS, readItem } from "../../store/items/item-files";
 import type { BoardItem } from "../../store/items/item-format";
+import { Change } from "../../store/journal/change";
 import { readBoard, type Snapshot } from "../../store/journal/snapshot";
 import { obstacleToWriting, transact } from "../../store/journal/transaction";
 import { tailOf } from "../../store/local/log-tail";
@@ -23,30 +25,21 @@ import { record } from "../engine/record";
 import { SETUP_TIMEOUT_SEC } from "../gates/check";
 import { runCommand } from "../gates/command";
 import { listFiles } from "../wording";
-import { carryOn, type NextStep, type RunOptions } from "./next";
-
-export interface RunStartInput {
-  id: number;
-  /** Default: feature. */
-  flow?: string | undefined;
-  /** Work in `.worktrees/<id>` on the branch `board/<id>`, instead of here. */
-  worktree?: boolean | undefined;
-  /** Becomes the assignee of an item that has none. */
-  by?: string | null | undefined;
-}
+import { carryOn, type NextStep } from "./next";
 
 type Plan = Pick<Run, "item" | "flow" | "steps" | "repository" | "worktree" | "branch" | "base" | "settings">;
 
-export const startSchema = z.object({
-  id: itemId(),
-  flow: z.optional(line("flow")),
-  worktree: z.optional(z.boolean()),
-  by: z.nullish(agentName("agent")),
-});
+const START_FIELDS = {
+  id: required(itemId()),
+  flow: optional(line("flow", "name"), "do, chore, feature, bugfix, or one of the config's (default: feature)"),
+  worktree: optional(yesOrNo(), "work in .worktrees/<id>, on the branch board/<id>"),
+  /** Becomes the assignee of an item that has none. */
+  by: byField("who you are"),
+};
 
 /** Everything that can refuse a run comes before its branch and worktree are made. */
-export async function startRun(board: Board, input: RunStartInput, options: RunOptions = {}): Promise<NextStep> {
-  const { id, flow = DEFAULT_FLOW, worktree: isApart, by = null } = parseInput(startSchema, input);
+export const startRun = operation(START_FIELDS, async (board, input, caller): Promise<NextStep> => {
+  const { id, flow = DEFAULT_FLOW, worktree: isApart, by = null } = input;
   const { main: repository, top } = checkoutOf(board);
   const config = loadConfig(repository);
   const { base, flows, settings } = config;
@@ -64,7 +57,7 @@ export async function startRun(board: Board, input: RunStartInput, options: RunO
       `The board cannot be written: ${obstacle}. No run was started. Allow access to ${board.directory}.`,
       { landed: false },
     );
-  if (options.runCommands === false && settings.setup.length > 0)
+  if (!caller.mayRunCommands && settings.setup.length > 0)
     throw runRefused(
       `This project's setup commands must run in your shell. Start with \`board run start ${id}\` there.`,
     );
@@ -92,8 +85,8 @@ export async function startRun(board: Board, input: RunStartInput, options: RunO
     const run = { ...plan, itemFile, ...progress, counts, revision, attempt, superseded, updatedAt: "" };
     return record(change, { run, item }, { kind: "started" }, by);
   });
-  return carryOn(board, started, options);
-}
+  return carryOn(board, started, caller);
+});
 
 function taskBranchAt(folder: string, { base, source }: ProjectConfig, id: number): string {
   const branch = checkoutState(folder, [])?.branch ?? "(detached)";
@@ -133,7 +126,12 @@ function admit(
     );
   }
   if (assignee === item.assignee) return item;
-  const entry = { by, at: stamp({}), note: `assignee: none → ${assignee}`, edited: ["assignee"] };
+  const entry = {
+    by,
+    at: snapshot instanceof Change ? stamp(snapshot) : "",
+    note: `assignee: none → ${assignee}`,
+    edited: ["assignee"],
+  };
   return withEntry({ ...item, assignee }, item.state, entry);
 }
 

@@ -1,5 +1,6 @@
-import { itemId, parseInput } from "../../core/input/fields";
 import { isBoardVerdict } from "../../core/rules/states";
+import { parseValue } from "../../fields/field";
+import { itemId } from "../../fields/values";
 import { readBoard, type Snapshot } from "../../store/journal/snapshot";
 import { tailOf } from "../../store/local/log-tail";
 import type { Board } from "../../store/locate/board";
@@ -29,7 +30,7 @@ export interface RunView extends Run {
 /** An item's latest run, live or ended. */
 export function readRun(board: Board, id: number): RunView | undefined {
   const snapshot = readBoard(board);
-  const run = findRun(snapshot, parseInput(itemId(), id));
+  const run = findRun(snapshot, parseValue(itemId(), id));
   return run && viewOf(snapshot, run);
 }
 

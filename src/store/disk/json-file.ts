@@ -2,6 +2,11 @@ import type * as z from "zod/mini";
 import { messageOf } from "../../errors";
 import { damaged } from "./failures";
 
+/** A schema for each key of `T`, so that the compiler finds a key that is missing or misspelt in the schema. */
+export type ShapeOf<T> = {
+  [Key in keyof Required<T>]: z.core.$ZodType<T[Key] | (null extends T[Key] ? undefined : never)>;
+};
+
 const builtSchemas = new Map<() => z.ZodMiniType, z.ZodMiniType>();
 
 /**

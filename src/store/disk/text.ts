@@ -37,11 +37,6 @@ export function decodeText(bytes: Uint8Array): string | undefined {
   }
 }
 
-/** CRLF counts as LF; a lone CR stays. Matching each whole run of CRs keeps the time linear. */
-export function withUnixLineEnds(text: string): string {
-  return text.includes("\r") ? text.replace(/\r+\n?/g, (run) => (run.endsWith("\n") ? "\n" : run)) : text;
-}
-
 export function formatJson(value: unknown): string {
   return `${JSON.stringify(value, null, 2)}\n`;
 }

@@ -1,4 +1,7 @@
 import * as z from "zod/mini";
+import type { ShapeOf } from "../disk/json-file";
+import { type ItemRunKeys, itemRunSchemas } from "../runs/item-run-format";
+import { type ItemDetails, storedDetailSchemas } from "./item-details";
 
 export const BOARD_STATES = [
   "todo",
@@ -25,21 +28,15 @@ export interface BoardHistoryEntry {
   edited?: string[] | undefined;
 }
 
-/** What a live run leaves on its item. */
-export interface BoardItemRun {
-  flow: string;
-  /** The id of the current step. */
-  step: string;
-  status: "agent" | "running_gate" | "waiting" | "blocked";
-  /** An earlier request for review got no verdict, so a verdict must name its commit or its request. */
-  superseded?: boolean | undefined;
-  /** The number of the run's open question in the inbox of `human`. */
-  question?: number | undefined;
-  /** `review.command` reviews, so the move is not the reviewer's. */
-  byProgram?: boolean | undefined;
+/** Why an item was dropped. */
+export interface BoardItemClosing {
+  by: string | null;
+  at: string;
+  reason?: string | undefined;
+  duplicateOf?: number | undefined;
 }
 
-export interface BoardItem {
+export interface BoardItem extends ItemDetails, ItemRunKeys {
   id: number;
   title: string;
   state: BoardState;
@@ -48,10 +45,11 @@ export interface BoardItem {
   createdAt: string;
   updatedAt: string;
   history: BoardHistoryEntry[];
-  body?: string | undefined;
-  /** Items that must be approved before this one starts. */
-  after?: number[] | undefined;
-  run?: BoardItemRun | undefined;
+  /** Where its worker last took or submitted it, so that a successor finds the work. */
+  branch?: string | undefined;
+  checkout?: string | undefined;
+  /** Nobody should work on it. Its state is then `blocked`. */
+  closed?: BoardItemClosing | undefined;
 }
 
 export function itemSchema(): z.ZodMiniType {
@@ -60,7 +58,24 @@ export function itemSchema(): z.ZodMiniType {
   const optionalText = z.optional(text);
   const optionalFlag = z.optional(z.boolean());
   const state = z.enum(BOARD_STATES);
-  return z.object({
+
+  const entry: ShapeOf<BoardHistoryEntry> = {
+    from: z.nullable(state),
+    to: state,
+    by: textOrNull,
+    at: text,
+    note: textOrNull,
+    commit: optionalText,
+    forced: optionalFlag,
+    edited: z.optional(z.array(text)),
+  };
+  const closed: ShapeOf<BoardItemClosing> = {
+    by: textOrNull,
+    at: text,
+    reason: optionalText,
+    duplicateOf: z.optional(z.number()),
+  };
+  const item: Record<Exclude<keyof BoardItem, keyof ItemDetails | keyof ItemRunKeys>, z.ZodMiniType> = {
     id: z.number(),
     title: text,
     state,
@@ -68,31 +83,12 @@ export function itemSchema(): z.ZodMiniType {
     reviewer: textOrNull,
     createdAt: text,
     updatedAt: text,
-    history: z.array(
-      z.object({
-        from: z.nullable(state),
-        to: state,
-        by: textOrNull,
-        at: text,
-        note: textOrNull,
-        commit: optionalText,
-        forced: optionalFlag,
-        edited: z.optional(z.array(text)),
-      }),
-    ),
-    body: optionalText,
-    after: z.optional(z.array(z.number())),
-    run: z.optional(
-      z.object({
-        flow: text,
-        step: text,
-        status: z.enum(["agent", "running_gate", "waiting", "blocked"]),
-        superseded: optionalFlag,
-        question: z.optional(z.number()),
-        byProgram: optionalFlag,
-      }),
-    ),
-  });
+    history: z.array(z.object(entry)),
+    branch: optionalText,
+    checkout: optionalText,
+    closed: z.optional(z.object(closed)),
+  };
+  return z.object({ ...item, ...storedDetailSchemas(), ...itemRunSchemas() });
 }
 
 /** A valid item, with null for each such key that a hand-written file leaves out. */

@@ -1,3 +1,4 @@
+import { type Advice, Warnings } from "../../advice";
 import { Snapshot, withEntriesOf } from "./snapshot";
 
 /** One attempt at a commit: a snapshot that collects writes, and reads them back. */
@@ -7,7 +8,7 @@ export class Change extends Snapshot {
   /** The text of each file as this attempt read it, to notice a hand edit before replacing it. */
   readonly seen = new Map<string, string>();
   /** Kept apart from the board's, since those of a lost attempt may no longer be true. */
-  readonly warnings: string[] = [];
+  readonly warnings = new Warnings();
 
   override list(folder: string, fresh = false): string[] {
     return withEntriesOf(super.list(folder, fresh), folder, this.writes.keys());
@@ -21,8 +22,8 @@ export class Change extends Snapshot {
     return text;
   }
 
-  override warn(warning: string): void {
-    this.warnings.push(warning);
+  override warn(fact: string, advice?: Advice | string): void {
+    this.warnings.add(fact, advice);
   }
 
   /** Read a file before replacing it, or its content is kept beside it as a conflict. */

@@ -1,3 +1,4 @@
+import type { Advice } from "../../advice";
 import { errnoOf, messageOf, WarlockError, type WarlockErrorCode } from "../../errors";
 import { bestEffort, disk } from "../disk/disk";
 import { damaged, inaccessible } from "../disk/failures";
@@ -48,8 +49,8 @@ export class Snapshot {
     return shownPath(this.board, file);
   }
 
-  warn(warning: string): void {
-    this.board.warnings.add(warning);
+  warn(fact: string, advice?: Advice | string): void {
+    this.board.warnings.add(fact, advice);
   }
 
   /** Reads one file among many: its failure becomes a warning, and hides nothing else. `only` narrows that to one code. */
@@ -58,7 +59,7 @@ export class Snapshot {
       return read();
     } catch (error) {
       if (!(error instanceof WarlockError) || (only && error.code !== only)) throw error;
-      this.warn(error.message);
+      this.warn(error.fact, error.advice);
       return undefined;
     }
   }

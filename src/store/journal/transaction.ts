@@ -79,5 +79,5 @@ function attempt<T>(board: Board, decide: (change: Change) => T): { result: T } 
 }
 
 function keepWarnings({ board, warnings }: Change): void {
-  for (const warning of warnings) board.warnings.add(warning);
+  for (const { fact, advice } of warnings.notices) board.warnings.add(fact, advice);
 }

@@ -1,4 +1,5 @@
 import path from "node:path";
+import { Warnings } from "../../advice";
 import { ErrorCode, errnoOf, WarlockError } from "../../errors";
 import { bestEffort, disk, LARGEST_FILE } from "../disk/disk";
 import { damaged, inaccessible } from "../disk/failures";
@@ -15,7 +16,7 @@ export interface Board extends Omit<Location, "found"> {
   directory: string;
   /** The board folder relative to `cwd`, with `/`. */
   shownDirectory: string;
-  warnings: Set<string>;
+  warnings: Warnings;
 }
 
 export function openBoard(whereabouts: Whereabouts = {}): Board {
@@ -29,7 +30,7 @@ export function openBoard(whereabouts: Whereabouts = {}): Board {
 export function boardAt({ cwd, checkout, project }: Location): Board {
   const directory = path.join(project, BOARD_DIRECTORY);
   const shownDirectory = path.relative(cwd, directory).replaceAll(path.sep, "/") || ".";
-  return { cwd, checkout, project, directory, shownDirectory, warnings: new Set() };
+  return { cwd, checkout, project, directory, shownDirectory, warnings: new Warnings() };
 }
 
 export function readMarker(board: Board): Marker {

@@ -1,4 +1,5 @@
 import { ErrorCode } from "../../errors";
+import { AGENT_NAME } from "../../fields/text";
 import { damaged } from "../disk/failures";
 import type { Change } from "../journal/change";
 import type { Snapshot } from "../journal/snapshot";
@@ -18,7 +19,6 @@ export interface BoardMessage extends ParsedBoardMessage {
   file: string;
 }
 
-export const AGENT_NAME = /^[a-z0-9][a-z0-9-]*$/;
 export const CURSORS = "cursors";
 const INBOX_PREFIX = "to-";
 

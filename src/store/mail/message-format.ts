@@ -1,5 +1,5 @@
+import { oneLine, withUnixLineEnds } from "../../fields/text";
 import { hasConflictMarkers } from "../disk/json-file";
-import { withUnixLineEnds } from "../disk/text";
 
 export const BOARD_VERDICTS = ["approved", "changes-requested"] as const;
 export type BoardVerdict = (typeof BOARD_VERDICTS)[number];
@@ -91,11 +91,6 @@ export function splitVerdict(text: string): { body: string; verdict: BoardVerdic
   const lastLine = trimmed.slice(start).trim();
   const verdict = BOARD_VERDICTS.find((candidate) => VERDICT_LINES[candidate] === lastLine) ?? null;
   return { body: verdict ? trimmed.slice(0, start).trimEnd() : trimmed, verdict };
-}
-
-/** Everything that some reader takes for a line break becomes a space, so that no value can start a field. */
-export function oneLine(text: string): string {
-  return text.replace(/[\n\v\f\r\x85\u2028\u2029]+/g, " ").trim();
 }
 
 function parseHead(head: string): Map<string, string> {

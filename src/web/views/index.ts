@@ -1,4 +1,5 @@
-import { parseInput, wholeNumber } from "../../core/input/fields";
+import { parseValue } from "../../fields/field";
+import { wholeNumber } from "../../fields/values";
 import type { Board } from "../../store/locate/board";
 import type { HeldContents } from "../live-board";
 import { boardView } from "./board";
@@ -35,7 +36,7 @@ export function viewAt(route: string): View | undefined {
     const names = route.match(`^GET /api/${pattern}$`)?.slice(1);
     if (!names) continue;
     return (board, contents, query) => {
-      const limit = parseInput(wholeNumber("limit"), Number(query.get("limit") ?? DEFAULT_LIMIT));
+      const limit = parseValue(wholeNumber("limit"), Number(query.get("limit") ?? DEFAULT_LIMIT));
       return view({ board, contents, names, query, limit });
     };
   }

@@ -1,0 +1,58 @@
+import {
+  type Checked,
+  callersName,
+  type Field,
+  type Fields,
+  type Given,
+  nullable,
+  objectSchema,
+  optional,
+  parseInput,
+} from "../fields/field";
+import { agentName, inCode, milliseconds } from "../fields/values";
+import type { Board } from "../store/locate/board";
+import type { Caller } from "./caller";
+
+/** Something that can be done on a board. Each front end derives its interface from `fields`. */
+export interface Operation<Shape extends Fields, Result, Place = Board> {
+  (place: Place, input: Given<Shape>, caller?: Caller): Result;
+  fields: Shape;
+}
+
+export type InputOf<Declared extends { fields: Fields }> = Given<Declared["fields"]>;
+
+/** Declares an operation. `perform` gets its input checked, and with the caller's name filled in. */
+export function operation<Shape extends Fields, Result, Place = Board>(
+  fields: Shape,
+  perform: (place: Place, input: Checked<Shape>, caller: Caller) => Result,
+): Operation<Shape, Result, Place> {
+  const nameKey = Object.keys(fields).find((key) => fields[key]?.namesCaller);
+  let schema: ReturnType<typeof objectSchema<Shape>> | undefined;
+
+  const call = (place: Place, input: Given<Shape>, caller: Caller = {}): Result => {
+    schema ??= objectSchema(fields);
+    const name = nameKey && ((input as Record<string, unknown> | undefined)?.[nameKey] ?? caller.name);
+    return perform(place, parseInput(schema, nameKey && name ? { ...input, [nameKey]: name } : input), caller);
+  };
+  return Object.assign(call, { fields });
+}
+
+// Fields that many operations share.
+
+export function byField(help: string): Field<string | null | undefined> {
+  return callersName(nullable(agentName("agent"), help));
+}
+
+export function timeoutField(help: string): Field<number | undefined> {
+  return { ...optional(milliseconds("timeout"), help), typedAs: "timeout" };
+}
+
+/** The clock, for tests and imports. */
+export const NOW = optional(
+  inCode<() => Date>("now", (now) => typeof now === "function", "a function that returns a Date"),
+);
+
+/** Ends a wait early. */
+export const SIGNAL = optional(
+  inCode<AbortSignal>("signal", (signal) => signal instanceof AbortSignal, "an AbortSignal, such as controller.signal"),
+);

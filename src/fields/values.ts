@@ -1,0 +1,140 @@
+import * as z from "zod/mini";
+import { quoted } from "../errors";
+import { type Value, zodOf } from "./field";
+import { LIMITS, sizeInWords } from "./limits";
+import { AGENT_NAME, oneLine, withUnixLineEnds } from "./text";
+
+// The kinds of value that operations take.
+
+type Refusal = (issue: { input?: unknown }) => string;
+
+export function agentName(role: string): Value<string> {
+  const error: Refusal = ({ input }) =>
+    `Invalid ${role} ${quoted(input)}: use lower-case letters, digits and dashes, such as reviewer-2, within the limit of ${LIMITS.agentNameCharacters} characters.`;
+  const isName = (name: string): boolean => name.length <= LIMITS.agentNameCharacters && AGENT_NAME.test(name);
+  const schema = (): z.ZodMiniString<string> => z.string({ error }).check(z.refine(isName, { error }));
+  return { form: "text", noun: role, placeholder: "agent", schema };
+}
+
+/** One name, or several: a list, or joined by commas. */
+export function recipients(): Value<string | string[], string[]> {
+  const none = "Invalid recipient: name an agent.";
+  const split = (to: string | string[]): string[] =>
+    typeof to === "string" ? to.split(",").map((name) => name.trim()) : to;
+  const schema = (): z.ZodMiniType<string[], string | string[]> =>
+    z.pipe(
+      z.transform(split),
+      z.array(zodOf(agentName("recipient")), none).check(
+        z.overwrite((names) => [...new Set(names)]),
+        z.refine((names) => names.length > 0, none),
+        z.refine(
+          (names) => names.length <= LIMITS.recipients,
+          `That is over the limit of ${LIMITS.recipients} recipients.`,
+        ),
+      ),
+    );
+  return { form: "text", noun: "recipient", placeholder: "agents", schema };
+}
+
+/** Short text, such as a title or a subject. */
+export function line(noun: string, placeholder = "text"): Value<string> {
+  const limit = LIMITS.lineCharacters;
+  const fits = (text: string): boolean =>
+    text.length <= limit || (text.length <= 2 * limit && [...text].length <= limit);
+  const schema = (): z.ZodMiniString<string> =>
+    wellFormed(noun).check(
+      z.overwrite(oneLine),
+      notEmpty(noun),
+      z.refine(fits, `The ${noun} is over the limit of 1,000 characters. Put long text in the body.`),
+    );
+  return { form: "text", noun, placeholder, schema };
+}
+
+/** A git revision, such as HEAD. */
+export function revision(): Value<string> {
+  return line("commit", "rev");
+}
+
+export function body(): Value<string> {
+  return longText("body", LIMITS.bodyBytes, () => [z.overwrite((text: string) => text.trimEnd())]);
+}
+
+export function note(noun = "note"): Value<string> {
+  return longText(noun, LIMITS.noteBytes, () => [z.trim()]);
+}
+
+/** A note that must say something. */
+export function remark(noun: string): Value<string> {
+  return longText(noun, LIMITS.noteBytes, () => [z.trim(), notEmpty(noun)]);
+}
+
+/** Text that the command line also reads from `@file` or stdin. */
+export function longText(noun: string, limit: number, checks = (): z.core.$ZodCheck<string>[] => []): Value<string> {
+  const error = `The ${noun} is over the limit of ${sizeInWords(limit)}. Keep it in a file, and give the path.`;
+  const schema = (): z.ZodMiniString<string> =>
+    wellFormed(noun).check(
+      z.refine((text) => Buffer.byteLength(text) <= limit, { error, abort: true }),
+      z.overwrite(withUnixLineEnds),
+      ...checks(),
+    );
+  return { form: "longText", noun, placeholder: "text|@file|-", limit, schema };
+}
+
+export function wholeNumber(noun: string, lowest = 1, placeholder = "number"): Value<number> {
+  const error: Refusal = ({ input }) => `Invalid ${noun} ${quoted(input)}: give a whole number, ${lowest} or more.`;
+  const isWhole = (number: number): boolean => Number.isSafeInteger(number) && number >= lowest;
+  return { form: "number", noun, placeholder, schema: () => z.number({ error }).check(z.refine(isWhole, { error })) };
+}
+
+export function itemId(): Value<number> {
+  return wholeNumber("item id", 1, "id");
+}
+
+/** A list in which a repeat counts once. */
+export function listOf<In, Out>(entry: Value<In, Out>): Value<In[], Out[]> {
+  return {
+    form: entry.form === "number" ? "numbers" : "list",
+    noun: entry.noun,
+    placeholder: `${entry.placeholder}s`,
+    schema: () => z.array(zodOf(entry)).check(z.overwrite((entries) => [...new Set(entries)])),
+  };
+}
+
+export function milliseconds(noun: string, placeholder = "seconds"): Value<number> {
+  const error = `Invalid ${noun}: give a finite time, 0 or more.`;
+  const schema = (): z.ZodMiniNumber<number> => z.number({ error }).check(z.refine((ms) => ms >= 0, { error }));
+  return { form: "duration", noun, placeholder, schema };
+}
+
+/** One of `choices`, in any case, and with `_` or a space for `-`. */
+export function oneOf<const Choice extends string>(noun: string, choices: readonly Choice[]): Value<Choice> {
+  const respell = (value: unknown): unknown =>
+    typeof value === "string" ? value.trim().toLowerCase().replace(/[_ ]/g, "-") : value;
+  const error: Refusal = ({ input }) => `Unknown ${noun} ${quoted(input)}. Use one of: ${choices.join(", ")}.`;
+  const schema = (): z.ZodMiniType<Choice, Choice> => z.pipe(z.transform(respell), z.enum(choices, { error })) as never;
+  return { form: "text", noun, placeholder: noun, schema };
+}
+
+/** On the command line, a flag that takes no value. */
+export function yesOrNo(): Value<boolean> {
+  return { form: "switch", noun: "switch", placeholder: "", schema: () => z.boolean() };
+}
+
+/** A value that only a caller in code can give, such as a function. */
+export function inCode<T>(noun: string, isValid: (value: unknown) => boolean, wanted: string): Value<T> {
+  return {
+    form: "code",
+    noun,
+    placeholder: "",
+    schema: () => z.custom<T>(isValid, `Invalid ${noun}: give ${wanted}.`),
+  };
+}
+
+function notEmpty(noun: string): z.core.$ZodCheck<string> {
+  return z.refine((text: string) => text !== "", `The ${noun} is empty. Give a few words.`);
+}
+
+/** Half a surrogate pair has no UTF-8 form, so it would not come back as sent. */
+function wellFormed(noun: string): z.ZodMiniString<string> {
+  return z.string().check(z.refine((text) => text.isWellFormed(), `The ${noun} holds half a surrogate pair.`));
+}
