@@ -1,6 +1,8 @@
+export type { CloseResult } from "./core/operations/close";
 export type { DoctorReport } from "./core/operations/doctor";
 export type { InitResult } from "./core/operations/init";
 export type { SendResult } from "./core/operations/send";
+export type { SubmitResult } from "./core/operations/submit";
 export type { Mail } from "./core/operations/watch";
 export { BOARD_TRANSITIONS, isBoardState, isBoardVerdict, nextBoardStates } from "./core/rules/states";
 export type { InboxItem, InboxMessage, InboxView } from "./core/views/inbox";

@@ -10,6 +10,8 @@ export interface Caller {
   agentSign?: string | undefined;
   /** The project's own commands may be started. Hooks, the MCP server and the page run outside the agent's sandbox. */
   mayRunCommands?: boolean | undefined;
+  /** The caller may work in another folder than this process does, as an MCP server's agent can. */
+  mayBeElsewhere?: boolean | undefined;
 }
 
 /** `deed` is what was tried, such as "Approving a run". */

@@ -106,6 +106,32 @@ export function milliseconds(noun: string, placeholder = "seconds"): Value<numbe
   return { form: "duration", noun, placeholder, schema };
 }
 
+/** A time ago, such as 12h, or a date with an optional time. With no zone it is UTC, as `log` prints its times. */
+export function pastMoment(): Value<string, number> {
+  const error: Refusal = ({ input }) =>
+    `Invalid time ${quoted(input)}: give one such as 30m, 12h or 2d, or a date such as 2026-10-17 or "2026-10-17 09:00".`;
+  const schema = (): z.ZodMiniType<number, string> =>
+    z.pipe(
+      z.string({ error }).check(z.refine((text) => !Number.isNaN(momentOf(text)), { error })),
+      z.transform(momentOf),
+    );
+  return { form: "text", noun: "time", placeholder: "12h|date", schema };
+}
+
+function momentOf(text: string): number {
+  if (/^\S+[smhd]$/.test(text)) return Date.now() - durationOf(text);
+  const [, day = "", time = "00:00", zone = "Z"] =
+    text.match(/^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d[\d:.]*) ?(?:UTC|(Z|[+-]\d\d:\d\d))?)?$/) ?? [];
+  // `Date` would take 30 February for a day in March.
+  return new Date(day).toJSON()?.startsWith(day) ? Date.parse(`${day}T${time}${zone}`) : Number.NaN;
+}
+
+/** Seconds, or a number with a unit, as milliseconds. NaN for other text. */
+export function durationOf(text: string): number {
+  const [, amount, unit = ""] = text.match(/^(\d+(?:\.\d*)?|\.\d+)([smhd]?)$/) ?? [];
+  return Number(amount) * ({ m: 60, h: 3600, d: 86_400 }[unit] ?? 1) * 1000;
+}
+
 /** One of `choices`, in any case, and with `_` or a space for `-`. */
 export function oneOf<const Choice extends string>(noun: string, choices: readonly Choice[]): Value<Choice> {
   const respell = (value: unknown): unknown =>

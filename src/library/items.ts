@@ -1,12 +1,17 @@
 import type { InputOf } from "../core/operation";
 import { addItem } from "../core/operations/add";
+import type { CloseResult } from "../core/operations/close";
 import { commentOnItem } from "../core/operations/comment";
 import { editItem } from "../core/operations/edit";
 import { moveItem } from "../core/operations/move";
+import type { SubmitResult } from "../core/operations/submit";
 import { takeItem, waitToTake } from "../core/operations/take";
 import { listItems, showItem, waitForState } from "../core/views/show";
+import { closeItem } from "../runs/backlog/close";
+import { submitItem } from "../runs/backlog/submit";
+import type { HandInResult } from "../runs/operations/hand-in";
 import type { BoardItem, BoardState } from "../store/items/item-format";
-import { checked, withBoard, withBoardAsync } from "./call";
+import { checked, type Warned, withBoard, withBoardAsync, withReport } from "./call";
 
 export type AddInput = InputOf<typeof addItem>;
 export type MoveOptions = Omit<InputOf<typeof moveItem>, "id" | "state">;
@@ -14,6 +19,8 @@ export type EditOptions = Omit<InputOf<typeof editItem>, "id">;
 export type CommentOptions = Omit<InputOf<typeof commentOnItem>, "id" | "text">;
 export type TakeInput = InputOf<typeof takeItem>;
 export type WaitToTakeInput = InputOf<typeof waitToTake>;
+export type SubmitOptions = Omit<InputOf<typeof submitItem>, "id">;
+export type CloseOptions = Omit<InputOf<typeof closeItem>, "id">;
 export type UntilOptions = Omit<InputOf<typeof waitForState>, "id" | "state">;
 
 /** Adds an item in `todo`. */
@@ -50,6 +57,20 @@ export function takeBoardItem(input: TakeInput, cwd?: string): BoardItem {
 /** As `takeBoardItem`, but waits for an item to be ready. */
 export function waitToTakeBoardItem(input: WaitToTakeInput, cwd?: string): Promise<BoardItem> {
   return withBoardAsync(waitToTake, input, cwd);
+}
+
+/** Moves an item to `ready-for-review` and asks its reviewer. At a run's implement step, it is the hand-in. */
+export function submitBoardItem(
+  id: number,
+  options: SubmitOptions = {},
+  cwd?: string,
+): Warned<SubmitResult | HandInResult> {
+  return withReport(submitItem, { ...checked(options), id }, cwd);
+}
+
+/** Drops an item that nobody should work on, and ends its run. */
+export function closeBoardItem(id: number, options: CloseOptions = {}, cwd?: string): Warned<CloseResult> {
+  return withReport(closeItem, { ...checked(options), id }, cwd);
 }
 
 /** Waits until an item reaches a state, or rejects with WL7404. */

@@ -6,6 +6,7 @@ import { moveItem } from "../core/operations/move";
 import { sendMessage } from "../core/operations/send";
 import { waitToTake } from "../core/operations/take";
 import { type Delivery, waitForMail } from "../core/operations/watch";
+import { isFinished } from "../core/rules/run-rules";
 import { nextBoardStates } from "../core/rules/states";
 import { readInbox } from "../core/views/inbox";
 import { readLog } from "../core/views/log";
@@ -14,12 +15,12 @@ import { briefOf, readStatus } from "../core/views/status";
 import { badArgument } from "../errors";
 import { type Fields, optional } from "../fields/field";
 import { itemId } from "../fields/values";
+import { closeItem } from "../runs/backlog/close";
+import { submitItem } from "../runs/backlog/submit";
 import type { BoardItem } from "../store/items/item-format";
 import type { Board } from "../store/locate/board";
+import { firstThatFit, RESULT_CHARACTERS } from "./fit";
 import { type Tool, tool, WAIT_MS } from "./tool";
-
-/** Hosts cut the middle out of a long result, and by then its mail would count as read. */
-const BATCH_CHARACTERS = 8_000;
 
 export const BOARD_TOOLS: Record<string, Tool> = {
   inbox: tool(
@@ -27,6 +28,9 @@ export const BOARD_TOOLS: Record<string, Tool> = {
     "Start here: your name, unread mail, open asks, and the items that wait for you.",
     readInbox.fields,
     (input, { board, caller }) => readInbox(board, input, caller),
+    {
+      hint: "watch gives the unread mail, status with `agent` the items, and `board inbox --all` in your shell everything.",
+    },
   ),
   status: tool(
     "reads",
@@ -35,18 +39,21 @@ export const BOARD_TOOLS: Record<string, Tool> = {
     ({ id, ...filter }, { board }) => {
       if (id === undefined) {
         const status = readStatus(board, filter);
-        return { ...status, items: status.items.map(briefOf) };
+        const openFirst = status.items.sort((a, b) => Number(isFinished(a)) - Number(isFinished(b)));
+        return { ...status, items: openFirst.map(briefOf) };
       }
       if (filter.states || filter.agent) throw badArgument("Give an id or filters, not both.");
       const item = showItem(board, id);
       return { item, next: nextBoardStates(item.state) };
     },
+    { list: "items", hint: "`states` and `agent` narrow the list." },
   ),
   log: tool(
     "reads",
     "The moves and messages of item `id`, or of a `thread` such as reviewer/3. Also shows mail already read.",
     readLog.fields,
     (input, { board }) => ({ entries: readLog(board, input) }),
+    { list: "entries", fromEnd: true, hint: "`id`, `since` and `grep` narrow the log." },
   ),
   add: itemTool("Add an item. `after` lists items that must be approved first.", addItem),
   take: tool(
@@ -54,6 +61,15 @@ export const BOARD_TOOLS: Record<string, Tool> = {
     "Claim item `id`, or the next ready one, and start on it.",
     waitToTake.fields,
     async (input, { board, caller, signal }) => ({ item: await waitToTake(board, { ...input, signal }, caller) }),
+  ),
+  submit: tool(
+    "writes",
+    "Hand item `id` to its reviewer, or at a run's implement step to the run. Commit first. From a worktree, give your branch as `commit`.",
+    submitItem.fields,
+    (input, { board, caller }) => submitItem(board, input, caller),
+  ),
+  close: tool("writes", "Drop an item that nobody should work on.", closeItem.fields, (input, { board, caller }) =>
+    closeItem(board, input, caller),
   ),
   move: itemTool("Move an item to a state.", moveItem),
   edit: itemTool("Change an item. null clears a field.", editItem),
@@ -70,11 +86,12 @@ export const BOARD_TOOLS: Record<string, Tool> = {
     waitForMail.fields,
     async ({ timeoutMs = WAIT_MS, ...input }, { board, caller, signal, afterReply }) => {
       const found = await waitForMail(board, { ...input, timeoutMs, signal }, caller);
-      const { mail, markRead } = await fitted(board, found);
+      const { mail, markRead } = await firstPart(board, found);
       afterReply(markRead);
       const more = found.mail.messages.length - mail.messages.length;
-      return { timedOut: false, ...mail, ...(more > 0 && { more }) };
+      return { timedOut: false, ...mail, ...(more > 0 && { more, rest: "Call watch again." }) };
     },
+    { whole: "messages" },
   ),
 };
 
@@ -84,15 +101,10 @@ function itemTool<Shape extends Fields>(description: string, change: Operation<S
   }));
 }
 
-/** The first messages that fit one result, and always at least one. */
-async function fitted(board: Board, delivery: Delivery): Promise<Delivery> {
+/** Only the messages that fit one result, since those that a host cut off would count as read. */
+async function firstPart(board: Board, delivery: Delivery): Promise<Delivery> {
   const { agent, messages } = delivery.mail;
-  let characters = 0;
-  const overflowing = messages.findIndex((message) => {
-    characters += JSON.stringify(message).length;
-    return characters > BATCH_CHARACTERS;
-  });
-  const [first, second] = messages;
-  if (overflowing < 0 || !first || !second) return delivery;
-  return waitForMail(board, { agent, since: first.number - 1, limit: Math.max(overflowing, 1), timeoutMs: 0 });
+  const fitting = firstThatFit(messages, RESULT_CHARACTERS);
+  if (!fitting[0] || fitting.length === messages.length) return delivery;
+  return waitForMail(board, { agent, since: fitting[0].number - 1, limit: fitting.length, timeoutMs: 0 });
 }

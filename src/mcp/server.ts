@@ -18,6 +18,7 @@ import { HOST_NAMES } from "../hosts/hosts";
 import { type Board, openBoard } from "../store/locate/board";
 import type { Whereabouts } from "../store/locate/locate";
 import { BOARD_TOOLS } from "./board-tools";
+import { fitted, type Paging } from "./fit";
 import { RUN_TOOL } from "./run-tool";
 import { type Tool, type ToolCall, toolInput } from "./tool";
 
@@ -54,20 +55,25 @@ function createServer(transport: Transport, whereabouts: Whereabouts, named: str
     try {
       const tool = TOOLS.get(params.name);
       if (!tool) throw badArgument(`Unknown tool ${quoted(params.name)}. Use one of: ${[...TOOLS.keys()].join(", ")}.`);
-      const input = toolInput(tool.fields, params.arguments ?? {});
+      const { skip, ...input }: { skip?: number } = toolInput(tool.fields, params.arguments ?? {});
       board = openBoard(whereabouts);
       const call: ToolCall = {
         board,
         signal,
         // A host starts this server outside its sandbox, so the caller may run none of the project's commands.
         caller: {
+          mayBeElsewhere: true,
           get name(): string {
             return named ?? agentOfClient(server.getClientVersion()?.name);
           },
         },
         afterReply: (effect) => transport.afterReply(id, signal, effect),
       };
-      return resultOf(successEnvelope(await tool.run(input, call), board.warnings.notices, forTools));
+      return resultOf(
+        successEnvelope(await tool.run(input as never, call), board.warnings.notices, forTools),
+        tool.paging,
+        skip,
+      );
     } catch (error) {
       return resultOf(failureEnvelope(error, board?.warnings.notices, forTools));
     }
@@ -88,7 +94,8 @@ function forTools(advice: Advice): string {
 }
 
 /** Some hosts show their model only the text, and others only the structured content. */
-function resultOf(envelope: Envelope): CallToolResult {
+function resultOf(whole: Envelope, paging?: Paging, skip?: number): CallToolResult {
+  const envelope = fitted(whole, paging, skip) as Envelope;
   const content = [{ type: "text" as const, text: JSON.stringify(envelope) }];
   // A wait that ran out is no fault: models give up on a tool that keeps failing.
   return { content, structuredContent: envelope, ...(exitCodeOf(envelope) === 1 && { isError: true }) };

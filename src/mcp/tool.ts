@@ -1,7 +1,9 @@
 import type { ToolAnnotations } from "@modelcontextprotocol/server";
 import type { Caller } from "../core/caller";
-import { type Field, type Fields, type Given, objectSchema, parseInput } from "../fields/field";
+import { type Field, type Fields, type Given, objectSchema, optional, parseInput } from "../fields/field";
+import { wholeNumber } from "../fields/values";
 import type { Board } from "../store/locate/board";
+import type { Paging } from "./fit";
 
 /** Below the 60 s after which the SDK's client, and hosts built on it, give up on a call. */
 export const WAIT_MS = 45_000;
@@ -19,6 +21,7 @@ export interface Tool {
   description: string;
   annotations: ToolAnnotations;
   fields: Fields;
+  paging?: Paging | undefined;
   /** Gives the envelope's keys after `ok`. */
   run(input: never, call: ToolCall): object | Promise<object>;
 }
@@ -29,9 +32,11 @@ export function tool<Shape extends Fields>(
   description: string,
   fields: Shape,
   run: (input: Given<Shape>, call: ToolCall) => object | Promise<object>,
+  paging?: Paging,
 ): Tool {
   const annotations = { readOnlyHint: access === "reads", destructiveHint: false, openWorldHint: false };
-  return { description, annotations, fields: offered(fields), run };
+  const skip: Fields = paging?.list ? { skip: optional(wholeNumber("skip", 0)) } : {};
+  return { description, annotations, fields: { ...offered(fields), ...skip }, paging, run };
 }
 
 /** An operation's fields, less the caller's name, which the server knows, and those that JSON cannot hold. */

@@ -51,7 +51,7 @@ describe("inbox", () => {
     });
   });
 
-  test("its commands, run as printed, take an item to review and back to work", () => {
+  test("its commands, run as printed, take an item through a rejection and back to review", () => {
     const project = projectWithBoard();
     itemThrough(project);
     const states = ["implementer", "implementer", "reviewer", "implementer"].map((agent) => {
@@ -59,7 +59,7 @@ describe("inbox", () => {
       const words = command.replace(/<approved\|(.*?)>/, "$1").match(/"[^"]*"|\S+/g);
       return project.json(words.slice(1)).item.state;
     });
-    expect(states).toEqual(["in-progress", "ready-for-review", "changes-requested", "in-progress"]);
+    expect(states).toEqual(["in-progress", "ready-for-review", "changes-requested", "ready-for-review"]);
   });
 
   test("with no agent known it lists every open ask", () => {

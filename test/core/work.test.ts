@@ -70,6 +70,7 @@ describe("edit and comment", () => {
       at: item.updatedAt,
       note: "title: Orders → Invoices; assignee: implementer → tester\nstuck",
       edited: ["title", "assignee"],
+      earlier: { title: "Orders" },
     });
     expect(JSON.parse(project.read(`${BOARD}/items/0001-orders.json`))).toEqual(item);
   });

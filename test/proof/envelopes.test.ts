@@ -43,6 +43,12 @@ test("each success and each failure prints one object with its keys in order, an
      send: send ann Good --from bob --re 1 --verdict approved
      item: edit 2 --body Other --assignee cy
      item: comment 2 Later
+     item: add Taxes --priority high
+     item: add Rates --after 3
+     inbox: inbox bob
+     item: take
+     submit: submit 3 Done
+     close: close 3 Dropped --duplicate-of 2
      show: status 1 --until approved
      timedOut: status 2 --until approved --timeout 0
      list: status

@@ -38,6 +38,9 @@ const entry = {
   commit,
   forced: flag,
   edited: list(text),
+  earlier: ordered({ title: added, bodyFile: added }).optional(),
+  requested: flag,
+  closed: flag,
 };
 const brief = {
   id: number,
@@ -48,7 +51,10 @@ const brief = {
   createdAt: time,
   updatedAt: time,
 };
-const item = ordered({ ...brief, history: z.array(ordered(entry)).min(1), body: added, after: list(number) });
+const closed = ordered({ by: name.nullable(), at: time, reason: added, duplicateOf: number.optional() }).optional();
+const place = { branch: added, checkout: added };
+const details = { after: list(number), priority: added, ...place, closed };
+const item = ordered({ ...brief, history: z.array(ordered(entry)).min(1), body: added, ...details });
 const head = { from: name, to: name, item: number.nullable(), subject: text, at: time };
 const mail = {
   number,
@@ -60,6 +66,8 @@ const mail = {
   re: list(number),
   withdraw: list(number),
   commit,
+  request: flag,
+  requestOnly: flag,
 };
 const message = ordered(mail);
 const summaries = z.array(ordered({ number, ...head, verdict: verdict.optional(), commit }));
@@ -85,15 +93,18 @@ export const ENVELOPES = {
   item: success({ item }),
   show: success({ item, next: z.array(state) }),
   list: success({ schemaVersion: z.literal(1), items: z.array(item), inboxes }),
-  brief: success({ schemaVersion: z.literal(1), items: z.array(ordered({ ...brief, after: list(number) })), inboxes }),
+  brief: success({ schemaVersion: z.literal(1), items: z.array(ordered({ ...brief, ...details })), inboxes }),
   send: success({ message, item: item.nullable(), messages: list(message) }),
+  submit: success({ item, message }),
+  close: success({ item, dependents: list(number) }),
   watch: success({ timedOut: z.literal(false), agent: name, messages: z.array(message).min(1), cursor: number }),
   inbox: success({
     agent: name.nullable(),
     unread: summaries,
     awaiting: summaries,
     waitingOn: summaries,
-    items: z.array(ordered({ id: number, title: text, state, command: text })),
+    items: z.array(ordered({ id: number, title: text, state, command: text, ...place })),
+    free: ordered({ count: number, command: text }).optional(),
   }),
   log: success({ entries: z.array(logEntry) }),
   doctor: success({ problems: problems.length(0), fixed: problems }),

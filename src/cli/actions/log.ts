@@ -8,7 +8,7 @@ export const main = mainOf({
   summary: ACTIONS.log,
   fields: readLog.fields,
   words: ["id"],
-  examples: ["log 1", "log --grep pagination", "log --thread reviewer/1"],
+  examples: ["log 1", "log --since 12h", "log --grep pagination", "log --thread reviewer/1"],
   run(input, call) {
     const entries = call.perform(readLog, input);
     return { result: { entries }, text: (style) => logText(style, entries, input) };

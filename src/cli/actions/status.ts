@@ -21,6 +21,7 @@ const STATUS_FIELDS = {
   until: optional(STATE, "wait until the item reaches this state"),
   timeoutMs: waitForState.fields.timeoutMs,
   ...readOverview.fields,
+  all: optional(yesOrNo(), "list every finished item, instead of the newest few"),
   brief: optional(yesOrNo(), "leave out histories and bodies"),
 };
 type StatusInput = Given<typeof STATUS_FIELDS>;
@@ -48,7 +49,7 @@ export const main = mainOf({
     if (id === undefined) return list(input, call);
 
     refuse(
-      ["states", "agent", "staleAfterMs"],
+      ["states", "agent", "staleAfterMs", "all"],
       "goes with the list, which takes no id. To move an item: board status <id> <state>",
     );
     if (state === undefined) return show(id, input, call);
@@ -58,11 +59,11 @@ export const main = mainOf({
   },
 });
 
-function list({ states, agent, staleAfterMs, brief }: StatusInput, call: Call): Outcome {
+function list({ states, agent, staleAfterMs, brief, all }: StatusInput, call: Call): Outcome {
   if (!call.asJson) {
     const overview = call.perform(readOverview, { states, agent, staleAfterMs });
     const whenEmpty = states || agent ? "No item matches." : 'No items yet. Add one with: board add "<title>"';
-    return { result: overview, text: (style) => overviewText(style, overview, whenEmpty) };
+    return { result: overview, text: (style) => overviewText(style, overview, whenEmpty, all ?? states !== undefined) };
   }
 
   const status = call.perform(readStatus, { states, agent });

@@ -1,12 +1,12 @@
 import { badArgument, quoted } from "../../errors";
 import type { Field, Fields, Given } from "../../fields/field";
+import { durationOf } from "../../fields/values";
 import type { Usage } from "../action";
 import type { Call } from "./call";
 import { readLongText } from "./long-text";
 
 // Turns typed text into an operation's input. Whether the values are allowed is for the operation to judge.
 
-const SECONDS_PER_UNIT = { "": 1, s: 1, m: 60, h: 3600, d: 86_400 };
 const NUMBER = /^#?(\d{1,30})$/;
 
 /** The flags' values, by their fields' keys, and the words. */
@@ -92,10 +92,8 @@ function parseNumber(word: string, name: string): number {
   return Number(digits);
 }
 
-/** Seconds, or a number with a unit, as milliseconds. */
 function parseDuration(text: string, name: string): number {
-  const [, amount, unit] = text.match(/^(\d+(?:\.\d*)?|\.\d+)([smhd]?)$/) ?? [];
-  if (amount === undefined)
-    throw badArgument(`Invalid ${name} ${quoted(text)}: give seconds, such as 90 or 0.5, or a time such as 30m or 2h.`);
-  return Number(amount) * SECONDS_PER_UNIT[unit as keyof typeof SECONDS_PER_UNIT] * 1000;
+  const ms = durationOf(text);
+  if (!Number.isNaN(ms)) return ms;
+  throw badArgument(`Invalid ${name} ${quoted(text)}: give seconds, such as 90 or 0.5, or a time such as 30m or 2h.`);
 }

@@ -16,6 +16,12 @@ export function exitCodeAfterOutput(): 0 | 1 {
  * `process.stdout` promises neither, and takes longer to set up than most commands take to run.
  */
 export function writeAll(descriptor: number, text: string | Buffer): boolean {
+  // A Windows console reads bytes in its own code page, which garbles "→". Node's stream gives it the text instead.
+  if (process.platform === "win32" && isTerminal(descriptor)) {
+    (descriptor === STDOUT ? process.stdout : process.stderr).write(text);
+    return true;
+  }
+
   const bytes = typeof text === "string" ? Buffer.from(text) : text;
   try {
     for (let written = 0; written < bytes.length; )

@@ -32,6 +32,8 @@ export function printWarnings(warnings: Notice[]): void {
 
 export function printEnvelope(envelope: Envelope): boolean {
   const json = formatJson(envelope);
+  // PowerShell reads a pipe in the console's code page, in which only ASCII comes through whole.
+  if (process.platform === "win32") return writeAll(STDOUT, json.replace(/[\x7f-\uffff]/g, jsonEscape));
   // JSON leaves the 8-bit control characters as they are, and some terminals obey them.
   return writeAll(STDOUT, mayBeTerminal(STDOUT) ? json.replace(/[\x7f-\x9f]/g, jsonEscape) : json);
 }

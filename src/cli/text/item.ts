@@ -1,5 +1,5 @@
 import { listIds } from "../../core/rules/dependencies";
-import { reviewedCommit } from "../../core/rules/history";
+import { isClosed, reviewedCommit } from "../../core/rules/history";
 import { nextBoardStates } from "../../core/rules/states";
 import { shortCommit } from "../../git/git";
 import type { BoardHistoryEntry, BoardItem } from "../../store/items/item-format";
@@ -14,18 +14,26 @@ export function changedItem(verb: string, item: BoardItem): Outcome {
   return { result: { item }, text: (style) => `${verb} ${itemLine(style, item)}` };
 }
 
-export function itemLine(style: Style, { id, state, title }: BoardItem): string {
-  return `#${id} [${style.state(state)}] ${style.line(title)}`;
+export function itemLine(style: Style, item: BoardItem): string {
+  return `#${item.id} [${stateLabel(style, item)}] ${style.line(item.title)}`;
+}
+
+export function stateLabel(style: Style, item: BoardItem): string {
+  return isClosed(item) ? style.paint("dim", "closed") : style.state(item.state);
 }
 
 export function itemDetails(style: Style, item: BoardItem, brief: boolean): string {
   const commit = reviewedCommit(item);
   const facts: [string, string | undefined][] = [
-    ["State", style.state(item.state)],
+    ["State", stateLabel(style, item)],
+    ["Priority", style.line(item.priority ?? "")],
     ["Assignee", style.line(item.assignee ?? "-")],
     ["Reviewer", style.line(item.reviewer ?? "-")],
     ["After", listIds(item.after ?? [])],
     [item.state === "approved" ? "Approved at" : "Under review", commit && style.line(commit)],
+    ["Branch", style.line(item.branch ?? "")],
+    ["Checkout", style.line(item.checkout ?? "")],
+    ["Flow", style.line(item.flow ?? "")],
     ["Run", item.run && runLabel(style, item.run)],
     ["Next", item.run ? `board run next ${item.id}` : nextBoardStates(item.state).join(", ")],
   ];
@@ -46,9 +54,13 @@ export function runLabel(style: Style, { flow, step, status }: BoardItemRun): st
   return style.line(`${flow}: ${step} (${status})`);
 }
 
-function historyRow(style: Style, { from, to, by, at, note, commit, forced, edited }: BoardHistoryEntry): string[] {
+function historyRow(
+  style: Style,
+  { from, to, by, at, note, commit, forced, edited, closed }: BoardHistoryEntry,
+): string[] {
   let what = `${from} → ${style.state(to)}`;
   if (from === null) what = "created";
+  else if (closed) what = "closed";
   else if (from === to) what = edited ? "edit" : "comment";
   const remarks = [forced && "(forced)", commit && `[${shortCommit(commit)}]`, note];
   return [style.paint("dim", moment(at)), style.line(by ?? "-"), what, style.line(remarks.filter(Boolean).join(" "))];

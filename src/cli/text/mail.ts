@@ -24,6 +24,6 @@ function messageText(style: Style, message: BoardMessage): string {
     `${style.paint("bold", `Message ${number}: ${style.line(subject)}`)}\n${style.paint("dim", style.line(facts.filter(Boolean).join(" · ")))}`,
     body && indented(style.block(body)),
     verdict !== null && style.paint(verdict === "approved" ? "green" : "yellow", VERDICT_LINES[verdict]),
-    ask && `A reply is expected: add --re ${number} to your \`board send\`.`,
+    ask && !message.request && `A reply is expected: add --re ${number} to your \`board send\`.`,
   );
 }

@@ -1,16 +1,25 @@
+import { byTime } from "../../core/clock";
 import { counted } from "../../core/counted";
 import { listIds } from "../../core/rules/dependencies";
-import { reviewedCommit } from "../../core/rules/history";
+import { isClosed, reviewedCommit } from "../../core/rules/history";
+import { isFinished } from "../../core/rules/run-rules";
 import type { Activity, Overview } from "../../core/views/overview";
 import { shortCommit } from "../../git/git";
 import { BOARD_STATES } from "../../store/items/item-format";
-import { runLabel } from "./item";
+import { runLabel, stateLabel } from "./item";
 import { paragraphs, section } from "./layout";
 import type { Style } from "./style";
 import { age } from "./time";
 
-export function overviewText(style: Style, overview: Overview, whenEmpty: string): string {
+const FINISHED_SHOWN = 5;
+
+/** Finished work only piles up, so unless `all` is wanted it shows the newest few. */
+export function overviewText(style: Style, overview: Overview, whenEmpty: string, all: boolean): string {
   const { counts, active, waiting, unread, stale, items } = overview;
+  const finished = all ? [] : items.filter(({ item }) => isFinished(item));
+  const hidden = new Set(
+    finished.sort((a, b) => byTime({ at: b.item.updatedAt }, { at: a.item.updatedAt })).slice(FINISHED_SHOWN),
+  );
   const name = (agent: string | null): string => style.line(agent || "-");
   const activity = ({ item, agent, title }: Activity, time: string): string[] => [
     `#${item}`,
@@ -19,7 +28,8 @@ export function overviewText(style: Style, overview: Overview, whenEmpty: string
     style.line(title),
   ];
   return paragraphs(
-    BOARD_STATES.map((state) => `${style.state(state)} ${counts[state]}`).join("   "),
+    BOARD_STATES.map((state) => `${style.state(state)} ${counts[state]}`).join("   ") +
+      (counts.closed ? `   closed ${counts.closed}` : ""),
     section(
       style,
       "Active",
@@ -48,21 +58,24 @@ export function overviewText(style: Style, overview: Overview, whenEmpty: string
     section(
       style,
       "Items",
-      items.map((entry) => itemRow(style, entry)),
+      items.filter((entry) => !hidden.has(entry)).map((entry) => itemRow(style, entry)),
     ) || whenEmpty,
+    hidden.size > 0 && `Not shown: ${counted(hidden.size, "older finished item")}. Add --all to list everything.`,
   );
 }
 
 function itemRow(style: Style, { item, waitsFor }: Overview["items"][number]): string[] {
   const commit = reviewedCommit(item);
   const remarks = [
+    !isFinished(item) && item.priority !== "normal" && style.line(item.priority ?? ""),
+    isClosed(item) && item.closed?.duplicateOf && `duplicate of #${item.closed.duplicateOf}`,
     waitsFor.length > 0 && `after ${listIds(waitsFor)}`,
     commit && `at ${style.line(shortCommit(commit))}`,
     item.run && `run ${runLabel(style, item.run)}`,
   ].filter(Boolean);
   return [
     `#${item.id}`,
-    style.state(item.state),
+    stateLabel(style, item),
     style.line(`${item.assignee ?? "-"}${item.reviewer ? ` → ${item.reviewer}` : ""}`),
     `${style.line(item.title)}  ${style.paint("dim", remarks.map((remark) => `(${remark})`).join(" "))}`,
   ];

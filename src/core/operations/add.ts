@@ -1,11 +1,13 @@
 import { nullable, required } from "../../fields/field";
 import { agentName, line } from "../../fields/values";
 import { detailsAmong, ITEM_DETAILS } from "../../store/items/item-details";
-import { createItem, readItem } from "../../store/items/item-files";
+import { createItem } from "../../store/items/item-files";
 import type { BoardItem } from "../../store/items/item-format";
 import { transact } from "../../store/journal/transaction";
 import { stamp } from "../clock";
 import { byField, NOW, operation } from "../operation";
+import { checkCanBeAwaited } from "../rules/dependencies";
+import { checkFlowName } from "../rules/flows";
 
 const { body, ...otherDetails } = ITEM_DETAILS;
 
@@ -21,9 +23,10 @@ export const addItem = operation(
   { title: required(line("title")), ...ITEM_FIELDS, by: byField("who adds it"), now: NOW },
   (board, input): BoardItem => {
     const { title, assignee = null, reviewer = null, by = null } = input;
+    checkFlowName(board, input.flow);
     return transact(board, (change) => {
-      // Every dependency must exist already, so a new item cannot make a cycle.
-      for (const dependency of input.after ?? []) readItem(change, dependency);
+      // They exist already, so a new item cannot make a cycle with them.
+      checkCanBeAwaited(change, input.after ?? []);
 
       const at = stamp(change, input);
       const history = [{ from: null, to: "todo" as const, by, at, note: null }];

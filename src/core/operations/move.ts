@@ -1,15 +1,14 @@
 import { nullable, optional, required } from "../../fields/field";
 import { itemId, note, revision, yesOrNo } from "../../fields/values";
-import { resolveCommit } from "../../git/git";
 import { readItem, writeItem } from "../../store/items/item-files";
 import type { BoardItem } from "../../store/items/item-format";
 import { transact } from "../../store/journal/transaction";
 import { stamp } from "../clock";
 import { byField, NOW, operation } from "../operation";
-import { lookUpOn } from "../rules/dependencies";
-import { applyMove } from "../rules/move-rules";
+import { applyMove, surroundingsOf } from "../rules/move-rules";
 import { hasMissedOffer } from "../rules/review";
 import { isBoardVerdict, STATE } from "../rules/states";
+import { callersCommit, commitUnderReviewOf } from "../rules/workplace";
 
 export const moveItem = operation(
   {
@@ -21,13 +20,13 @@ export const moveItem = operation(
     force: optional(yesOrNo(), "move it despite its roles and dependencies"),
     now: NOW,
   },
-  (board, input): BoardItem => {
-    const { id, state: to, by = null, note, commit: named, force } = input;
-    const move = { to, by, note: note || null, commit: named && resolveCommit(board.cwd, named), force };
+  (board, { id, state: to, by = null, note, commit: named, force, now }, caller): BoardItem => {
+    const commit = named && callersCommit(board, caller, named, () => commitUnderReviewOf(board, id));
     return transact(board, (change) => {
       const item = readItem(change, id);
       const isBehind = by !== null && !named && isBoardVerdict(to) && hasMissedOffer(change, item, by);
-      return writeItem(change, applyMove(item, { ...move, isBehind, at: stamp(change, input) }, lookUpOn(change)));
+      const move = { to, by, at: stamp(change, { now }), note: note || null, commit, force, hasMissedOffer: isBehind };
+      return writeItem(change, applyMove(item, move, surroundingsOf(change, caller)));
     });
   },
 );

@@ -12,20 +12,20 @@ import {
   wholeNumber,
   yesOrNo,
 } from "../../fields/values";
-import { resolveCommit } from "../../git/git";
 import { findItem, readItem } from "../../store/items/item-files";
 import type { BoardItem } from "../../store/items/item-format";
 import type { Change } from "../../store/journal/change";
 import { transact } from "../../store/journal/transaction";
-import { appendMessage, type BoardMessage, findMessage, highestSeen, inboxOf } from "../../store/mail/inbox-files";
+import { appendMessage, type BoardMessage, findMessage } from "../../store/mail/inbox-files";
 import { BOARD_VERDICTS, type BoardVerdict, splitVerdict, VERDICT_LINES } from "../../store/mail/message-format";
-import { listNumbered } from "../../store/series/numbering";
 import { stamp } from "../clock";
-import { counted } from "../counted";
 import { NOW, operation } from "../operation";
+import { warnOfUnreadMail } from "../rules/attention";
 import { listIds } from "../rules/dependencies";
 import { checkRecipient, warnOfSlip } from "../rules/names";
-import { closeRunQuestions, giveVerdict, offerCommit, type SenderHead } from "../rules/review";
+import { answersRequestOnly, giveVerdict, offerCommit, type SenderHead } from "../rules/review";
+import { closeRunQuestions } from "../rules/run-rules";
+import { callersCommit, commitUnderReviewOf } from "../rules/workplace";
 
 export interface SendResult {
   /** The first recipient's copy. */
@@ -55,24 +55,31 @@ const SEND_FIELDS = {
 };
 
 /** Delivers a copy to each recipient and makes a verdict's move, all in one transaction. */
-export const sendMessage = operation(SEND_FIELDS, (board, input): SendResult => {
+export const sendMessage = operation(SEND_FIELDS, (board, input, caller): SendResult => {
   const { to, from, subject, ask, re = [], withdraw = [], force = false, ...rest } = input;
   const { body, verdict } = bodyAndVerdict(rest.body ?? "", rest.verdict ?? null);
-  const named = rest.commit && resolveCommit(board.cwd, rest.commit);
+  const named = rest.commit && callersCommit(board, caller, rest.commit, () => commitUnderReviewOf(board, rest.item));
   return transact(board, (change) => {
     const answered = re.map((number) => readAnswered(change, from, number, to));
     const subjectItem = rest.item ? readItem(change, rest.item) : itemAnswered(change, answered, verdict);
     const withdrawn = readWithdrawn(change, from, to, withdraw);
+
     const head: SenderHead = { from, item: subjectItem?.id ?? null, subject, at: stamp(change, input), re, withdraw };
     if (ask) head.ask = true;
     if (named) head.commit = named;
-    const moved = subjectItem && verdict ? giveVerdict(change, subjectItem, { head, verdict, answered, force }) : null;
-    if (subjectItem && !verdict) offerCommit(change, subjectItem, head);
-    closeRunQuestions(change, [...answered, ...withdrawn]);
+
+    let moved: BoardItem | null = null;
+    if (subjectItem && verdict) {
+      moved = giveVerdict(change, subjectItem, { head, verdict, answered, force, caller });
+      if (answersRequestOnly(change, subjectItem, head)) head.requestOnly = true;
+    } else if (subjectItem) offerCommit(change, subjectItem, head);
+    closeRunQuestions(change, [...answered, ...withdrawn], from, caller);
+
     for (const recipient of to) checkRecipient(change, recipient, from, force);
     warnOfSlip(change, from);
-    warnOfUnreadMail(change, from, re);
     const messages = to.map((recipient) => appendMessage(change, { ...head, to: recipient }, body, verdict));
+    // After the message is written, so that the request which a verdict answers no longer counts as unread.
+    warnOfUnreadMail(change, from, re);
     return { message: messages[0] as BoardMessage, item: moved, ...(messages.length > 1 && { messages }) };
   });
 });
@@ -90,7 +97,8 @@ function readAnswered(change: Change, sender: string, number: number, recipients
   const message = findMessage(change, sender, number);
   if (!message)
     throw badArgument(
-      `There is no message ${number} in the inbox of ${sender}. Run \`board inbox ${sender}\` for the numbers.`,
+      `There is no message ${number} in the inbox of ${sender}.`,
+      `Run \`board inbox ${sender}\` for the numbers.`,
     );
   if (message.ask && !recipients.includes(message.from)) {
     change.warn(`This answers ask ${number} from ${message.from}, who is not among its recipients.`);
@@ -102,7 +110,7 @@ function readAnswered(change: Change, sender: string, number: number, recipients
 function itemAnswered(change: Change, answered: BoardMessage[], verdict: BoardVerdict | null): BoardItem | undefined {
   const ids = [...new Set(answered.flatMap(({ item }) => item ?? []))];
   if (ids.length > 1 && verdict)
-    throw badArgument(`Those messages are about ${listIds(ids)}. Say which the verdict is on, with --item <id>.`);
+    throw badArgument(`Those messages are about ${listIds(ids)}. Say which the verdict is on.`, "Add --item <id>.");
   return ids.length === 1 ? findItem(change, ids[0] as number) : undefined;
 }
 
@@ -114,14 +122,8 @@ function readWithdrawn(change: Change, sender: string, recipients: string[], num
     const message = findMessage(change, recipient, number);
     if (message?.ask && message.from === sender) return message;
     throw badArgument(
-      `Message ${number} in the inbox of ${recipient} is no ask of yours. Run \`board inbox ${sender}\` for the numbers.`,
+      `Message ${number} in the inbox of ${recipient} is no ask of yours.`,
+      `Run \`board inbox ${sender}\` for the numbers.`,
     );
   });
-}
-
-function warnOfUnreadMail(change: Change, sender: string, answered: number[]): void {
-  const waiting = change.tolerating(() => listNumbered(change, inboxOf(sender), highestSeen(change, sender) + 1)) ?? [];
-  const unread = waiting.filter(({ number }) => !answered.includes(number)).length;
-  if (unread > 0)
-    change.warn(`${sender} has ${counted(unread, "unread message")}.`, { kind: "read-mail", agent: sender });
 }

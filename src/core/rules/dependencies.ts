@@ -3,14 +3,16 @@ import { findItem, ITEMS, readItem, readItemFile } from "../../store/items/item-
 import type { BoardItem } from "../../store/items/item-format";
 import type { Snapshot } from "../../store/journal/snapshot";
 import { listNumbered, type NumberedFile } from "../../store/series/numbering";
+import { isClosed } from "./history";
+import { isFinished } from "./run-rules";
 
 export type ItemLookup = (id: number) => BoardItem | undefined;
 
-/** The items that `item` still waits for: not approved, gone, or with a run that has yet to end. */
+/** The items that `item` still waits for. One whose file is gone is among them. */
 export function unmetDependencies(item: BoardItem, lookUp: ItemLookup): number[] {
   return (item.after ?? []).filter((id) => {
     const dependency = lookUp(id);
-    return dependency?.state !== "approved" || dependency.run !== undefined;
+    return dependency === undefined || !isFinished(dependency);
   });
 }
 
@@ -35,26 +37,34 @@ export function lookUpAmong(items: BoardItem[]): ItemLookup {
   return (id) => byId.get(id);
 }
 
-/** Refuses to let item `id` wait for `after`, if one of those is unknown or itself waits for `id`. */
-export function checkDependencies(snapshot: Snapshot, id: number, after: number[]): void {
-  for (const dependency of after) readItem(snapshot, dependency);
-  const lookUp = lookUpOn(snapshot);
+/** Refuses to wait for an item that is unknown, or closed and so never to be done. */
+export function checkCanBeAwaited(snapshot: Snapshot, ids: number[]): void {
+  const closed = ids.map((id) => readItem(snapshot, id)).find(isClosed);
+  if (!closed) return;
+  const original = closed.closed?.duplicateOf;
+  throw badArgument(
+    `Item ${closed.id} is closed${original ? `, as a duplicate of #${original}` : ""}. Name an open item.`,
+  );
+}
+
+/** The cycle, in words, that would come of letting item `id` wait for `after`. */
+export function cycleIfWaiting(id: number, after: number[], lookUp: ItemLookup): string | undefined {
   const waiterOf = new Map(after.map((dependency) => [dependency, id]));
   // A Map visits the keys added while it is walked, which makes this a breadth-first search.
   for (const current of waiterOf.keys()) {
-    if (current === id)
-      throw badArgument(`That would make a cycle: ${cycleThrough(id, waiterOf)}. Leave one of these out.`);
+    if (current === id) return cycleThrough(id, waiterOf);
     for (const next of lookUp(current)?.after ?? []) {
       if (!waiterOf.has(next)) waiterOf.set(next, current);
     }
   }
+  return undefined;
 }
 
 export function listIds(ids: number[]): string {
   return ids.map((id) => `#${id}`).join(", ");
 }
 
-/** A number that two files share has none, and `findItem` says why. */
+/** A number that two files share maps to `undefined`, so that the lookup asks `findItem`, which reports the clash. */
 function filesByNumber(snapshot: Snapshot): Map<number, NumberedFile | undefined> {
   const files = new Map<number, NumberedFile | undefined>();
   for (const file of listNumbered(snapshot, ITEMS)) files.set(file.number, files.has(file.number) ? undefined : file);

@@ -1,21 +1,13 @@
 import type { BoardHistoryEntry, BoardItem } from "../../store/items/item-format";
-import { isBoardVerdict } from "./states";
+import { HUMAN, isBoardVerdict, RUN_MOVER } from "./states";
 
 type EntryFields = Omit<BoardHistoryEntry, "from" | "to">;
 
 /** The item in `state`, with the entry that says so. The same state makes it a comment or an edit. */
 export function withEntry(item: BoardItem, state: BoardItem["state"], fields: EntryFields): BoardItem {
-  const { by, at, note, commit, forced, edited } = fields;
-  const entry = {
-    from: item.state,
-    to: state,
-    by,
-    at,
-    note,
-    ...(commit && { commit }),
-    ...(forced && { forced }),
-    ...(edited && { edited }),
-  };
+  const { by, at, note, commit, forced, edited, earlier, requested, closed } = fields;
+  const added = Object.entries({ commit, forced, edited, earlier, requested, closed }).filter(([, value]) => value);
+  const entry = { from: item.state, to: state, by, at, note, ...Object.fromEntries(added) };
   return { ...item, state, updatedAt: at, history: [...item.history, entry] };
 }
 
@@ -24,23 +16,62 @@ export function latestMove(item: BoardItem): BoardHistoryEntry | undefined {
   return item.history.findLast((entry) => entry.from !== entry.to);
 }
 
-/** The commit named by the latest move to `ready-for-review`, or offered by the assignee since. */
-export function commitUnderReview(item: BoardItem): string | undefined {
+/** The latest move to `ready-for-review`, or the worker's offer of a newer commit since. */
+export function latestOffer(item: BoardItem): BoardHistoryEntry | undefined {
   if (item.state !== "ready-for-review") return undefined;
-  return item.history.findLast((entry) => entry.commit !== undefined || entry.from !== entry.to)?.commit;
+  return item.history.findLast(({ from, to, commit, requested }) => from !== to || commit !== undefined || requested);
+}
+
+export function commitUnderReview(item: BoardItem): string | undefined {
+  return latestOffer(item)?.commit;
+}
+
+/** The commit that the worker named in a message during this round of work, before moving the item to review. */
+export function commitOfferedEarly({ history }: BoardItem): string | undefined {
+  const roundStart = history.findLastIndex(({ from, to }) => from === "ready-for-review" || to === "todo");
+  return history.slice(roundStart + 1).findLast(({ from, to, commit }) => from === to && commit)?.commit;
+}
+
+export function latestVerdict({ history }: BoardItem): BoardHistoryEntry | undefined {
+  return history.findLast(isVerdictEntry);
+}
+
+function isVerdictEntry({ from, to }: BoardHistoryEntry): boolean {
+  return from === "ready-for-review" && isBoardVerdict(to);
 }
 
 /** Several commits were offered since the last verdict, so a verdict that names none could mean either. */
 export function hasSupersededOffer({ history }: BoardItem): boolean {
-  const lastVerdict = history.findLastIndex(({ from, to }) => from === "ready-for-review" && isBoardVerdict(to));
+  const lastVerdict = history.findLastIndex(isVerdictEntry);
   const offers = history.slice(lastVerdict + 1).filter(({ to, commit }) => to === "ready-for-review" && commit);
   return new Set(offers.map(({ commit }) => commit)).size > 1;
 }
 
-/** Who does the work: the assignee, else whoever started it. */
-export function workerOf({ assignee, state, history }: BoardItem): string | null {
+/** Who does the work: the assignee, else whoever started it. Someone who only unblocks or reopens it does not take it over. */
+export function workerOf({ assignee, reviewer, state, history }: BoardItem): string | null {
   if (assignee !== null || state === "todo") return assignee;
-  return history.findLast(({ from, to }) => to === "in-progress" && from !== to)?.by ?? null;
+  let worker: string | null = null;
+  for (const { from, to, by } of history) {
+    if (from === "in-progress" && to === "todo") worker = null;
+    if (to !== "in-progress" || from === to || by === null || by === RUN_MOVER) continue;
+    const takesOver = (from === "todo" || from === "changes-requested") && by !== HUMAN && by !== reviewer;
+    if (worker === null || takesOver) worker = by;
+  }
+  return worker;
+}
+
+/** Warlock.js or a hand edit can move a closed item and leave its `closed` key behind. */
+export function isClosed({ closed, state }: Pick<BoardItem, "closed" | "state">): boolean {
+  return closed !== undefined && state === "blocked";
+}
+
+/** When the item was last closed, or "" if never. Mail from before then is settled, even if the item is opened again. */
+export function lastClosedAt(item: BoardItem | undefined): string {
+  return item?.history.findLast(({ closed }) => closed)?.at ?? "";
+}
+
+export function isUnderWay({ state }: BoardItem): boolean {
+  return state === "in-progress" || state === "ready-for-review" || state === "changes-requested";
 }
 
 /** The commit that an approval covers, or the one under review. */

@@ -1,8 +1,20 @@
 import { notAllowed } from "../../errors";
 import type { BoardItem, BoardState } from "../../store/items/item-format";
-import { type ItemLookup, listIds, unmetDependencies } from "./dependencies";
-import { commitUnderReview, hasSupersededOffer, latestMove, withEntry } from "./history";
-import { isBoardVerdict, nextBoardStates } from "./states";
+import type { Change } from "../../store/journal/change";
+import type { Caller } from "../caller";
+import { type ItemLookup, listIds, lookUpOn, unmetDependencies } from "./dependencies";
+import { flowOf } from "./flows";
+import {
+  commitOfferedEarly,
+  commitUnderReview,
+  hasSupersededOffer,
+  isClosed,
+  latestMove,
+  latestOffer,
+  withEntry,
+} from "./history";
+import { checkRunAllowsMove, hasLiveRun } from "./run-rules";
+import { isBoardVerdict, nextBoardStates, RUN_MOVER } from "./states";
 
 export interface Move {
   to: BoardState;
@@ -11,22 +23,42 @@ export interface Move {
   note: string | null;
   commit?: string | undefined;
   force?: boolean | undefined;
-  /** The move is a verdict that comes with its message. */
-  sent?: boolean | undefined;
-  /** The mover has missed the message that offers the commit under review. */
-  isBehind?: boolean | undefined;
+  /** The move is a verdict that `send` makes. */
+  comesWithMessage?: boolean | undefined;
+  /** The mover has not read the message that offers the commit under review. */
+  hasMissedOffer?: boolean | undefined;
+  /** The move is `submit`'s. During a review it offers the work again, and the state stays. */
+  requested?: boolean | undefined;
+}
+
+/** What the rules need to know beyond the item and its move. */
+export interface Surroundings {
+  lookUp: ItemLookup;
+  /** A function, since the answer may have to come from git. */
+  flowOf?(item: BoardItem): string | undefined;
+  caller?: Caller;
+}
+
+export function surroundingsOf(change: Change, caller: Caller): Surroundings {
+  return { lookUp: lookUpOn(change), flowOf: (item) => flowOf(change.board, item), caller };
 }
 
 /** The item after a move from outside its run, or WL7403. Every rule about moves is here. */
-export function applyMove(item: BoardItem, move: Move, lookUp: ItemLookup): BoardItem {
-  if (item.run) checkRunAllows(item, move);
-  checkTransition(item, move.to);
-  const commit = isBoardVerdict(move.to) ? commitOfVerdict(item, move) : move.commit;
-  const objection = roleObjection(item, move) ?? dependencyObjection(item, move, lookUp);
-  if (objection && !move.force) {
-    throw notAllowed(objection, { kind: "force", over: "rule" });
-  }
-  return withEntry(item, move.to, { ...move, commit, forced: objection !== undefined });
+export function applyMove(item: BoardItem, move: Move, given: Surroundings | ItemLookup): BoardItem {
+  const surroundings = typeof given === "function" ? { lookUp: given } : given;
+  checkRunAllowsMove(item, move);
+  if (!(move.requested && item.state === move.to)) checkTransition(item, move.to);
+
+  const commit = commitOfMove(item, move);
+  const objection =
+    roleObjection(item, move, surroundings.caller) ??
+    closedObjection(item, move) ??
+    dependencyObjection(item, move, surroundings.lookUp) ??
+    flowObjection(item, move, surroundings);
+  if (objection && !move.force) throw notAllowed(objection, { kind: "force", over: "rule" });
+
+  const { closed: _reopened, ...open } = item;
+  return withEntry(open, move.to, { ...move, commit, forced: objection !== undefined });
 }
 
 function checkTransition(item: BoardItem, to: BoardState): void {
@@ -34,9 +66,11 @@ function checkTransition(item: BoardItem, to: BoardState): void {
   if (allowed.includes(to)) return;
   const last = latestMove(item);
   const mover = last?.from && last.by ? ` (moved there by ${last.by})` : "";
-  const refusal = item.state === to ? `is already ${to}${mover}` : `is ${item.state}${mover} and cannot move to ${to}`;
+  const state = isClosed(item) ? "closed" : item.state;
+  const refusal = item.state === to ? `is already ${state}${mover}` : `is ${state}${mover} and cannot move to ${to}`;
   throw notAllowed(
-    `Item ${item.id} ${refusal}. Allowed: ${allowed.join(", ")}. For example: board status ${item.id} ${allowed[0]}`,
+    `Item ${item.id} ${refusal}. Allowed: ${allowed.join(", ")}.`,
+    `For example: board status ${item.id} ${allowed[0]}`,
   );
 }
 
@@ -48,47 +82,50 @@ export function dependencyObjection(item: BoardItem, { to }: Pick<Move, "to">, l
     : undefined;
 }
 
-function roleObjection({ id, assignee, reviewer }: BoardItem, { to, by }: Move): string | undefined {
-  if (by === null) return undefined;
-  if (isBoardVerdict(to) && reviewer && by !== reviewer) {
-    return `Only ${reviewer}, the reviewer of item ${id}, gives its verdict; you are ${by}.`;
-  }
-  if (to === "ready-for-review" && assignee && by !== assignee) {
-    return `Only ${assignee}, the assignee of item ${id}, moves it to ready-for-review; you are ${by}.`;
-  }
+export function closedObjection(item: BoardItem, { to }: Pick<Move, "to">): string | undefined {
+  return isClosed(item) && to !== "todo" ? `Item ${item.id} is closed. Moving it to todo opens it again.` : undefined;
+}
+
+function roleObjection(item: BoardItem, { to, by }: Move, caller: Caller = {}): string | undefined {
+  const [role, deed] = isBoardVerdict(to)
+    ? (["reviewer", "gives its verdict"] as const)
+    : (["assignee", "moves it to ready-for-review"] as const);
+  const entitled = isBoardVerdict(to) || to === "ready-for-review" ? item[role] : null;
+  if (!entitled || by === entitled) return undefined;
+
+  const rule = `Only ${entitled}, the ${role} of item ${item.id}, ${deed}`;
+  if (by !== null) return `${rule}; you are ${by}.`;
+  // A person or a script may go unnamed. An agent that did could approve its own work, with no trace.
+  if (caller.agentSign) throw notAllowed(`${rule}, so say who you are.`, "Add --by <agent>, or set WARLOCK_AGENT.");
   return undefined;
 }
 
-function commitOfVerdict(item: BoardItem, { commit: named, isBehind }: Move): string | undefined {
-  const underReview = commitUnderReview(item);
-  if (named && underReview && named !== underReview) {
-    throw notAllowed(
-      `The commit under review for item ${item.id} is ${underReview}, not ${named}. Review that one, and give --commit ${underReview}.`,
-    );
-  }
-  if (!named && underReview && !item.run && (isBehind || hasSupersededOffer(item))) {
-    throw notAllowed(
-      `A newer commit of item ${item.id} was offered before your verdict, so say which you reviewed: add --commit <rev>. The one under review is ${underReview}.`,
-    );
-  }
-  return named ?? underReview;
+function flowObjection(item: BoardItem, { to }: Move, { flowOf }: Surroundings): string | undefined {
+  if (hasLiveRun(item) || (to !== "ready-for-review" && to !== "approved")) return undefined;
+  // A flow with no review step ends by handing the item to its reviewer, who may then approve it.
+  const offer = latestOffer(item);
+  if (to === "approved" && (offer?.by === RUN_MOVER || offer?.forced)) return undefined;
+
+  const flow = flowOf?.(item);
+  return (
+    flow && `Item ${item.id} has the flow ${flow}, so it reaches ${to} only through its run, which taking it starts.`
+  );
 }
 
-function checkRunAllows(item: BoardItem, move: Move): void {
-  const { id, reviewer, run } = item;
-  if (!(move.sent && reviewer !== null && move.by === reviewer && !move.force)) {
+function commitOfMove(item: BoardItem, move: Move): string | undefined {
+  const { to, commit: named } = move;
+  if (to === "ready-for-review" && !move.requested) return named ?? commitOfferedEarly(item);
+  const underReview = isBoardVerdict(to) ? commitUnderReview(item) : undefined;
+  if (!underReview) return named;
+
+  const advice = { kind: "name-commit", commit: underReview } as const;
+  if (named && named !== underReview)
+    throw notAllowed(`The commit under review for item ${item.id} is ${underReview}, not ${named}.`, advice);
+  if (!named && !hasLiveRun(item) && (move.hasMissedOffer || hasSupersededOffer(item))) {
     throw notAllowed(
-      `Item ${id} has a live run, which moves it; only its reviewer's \`board send --verdict\`, unforced, counts from outside. See \`board run next ${id}\`.`,
+      `A newer commit of item ${item.id} was offered before your verdict, so say which you reviewed. The one under review is ${underReview}.`,
+      advice,
     );
   }
-  if (run?.byProgram && move.to === "approved") {
-    throw notAllowed(
-      `The project's review.command reviews item ${id}, and nobody approves in its place. See \`board run next ${id}\`.`,
-    );
-  }
-  if (run?.superseded && move.commit === undefined) {
-    throw notAllowed(
-      `Item ${id} was sent for review again before you answered, so say which request you mean: add --re <its number> or --commit <the commit you reviewed>.`,
-    );
-  }
+  return underReview;
 }

@@ -20,7 +20,7 @@ export function checkRecipient(snapshot: Snapshot, recipient: string, sender: st
       over: "new-name",
     });
   }
-  snapshot.warn(`"${recipient}" is new to this board. It gets its mail with \`board watch ${recipient}\`.`);
+  snapshot.warn(`"${recipient}" is new to this board.`, `It gets its mail with \`board watch ${recipient}\`.`);
 }
 
 /** A caller that mistypes its own name would wait at an empty inbox, and make the slip a known name. */

@@ -1,13 +1,31 @@
-import { findItem, writeItem } from "../../store/items/item-files";
+import { quoted } from "../../errors";
+import { writeItem } from "../../store/items/item-files";
 import type { BoardItem } from "../../store/items/item-format";
 import type { Change } from "../../store/journal/change";
-import { type BoardMessage, highestSeen, inboxOf, readMessageFile, readMessages } from "../../store/mail/inbox-files";
+import {
+  asAgentName,
+  type BoardMessage,
+  highestSeen,
+  inboxOf,
+  readMessageFile,
+  readMessages,
+} from "../../store/mail/inbox-files";
 import type { BoardMessageHead, BoardVerdict } from "../../store/mail/message-format";
 import { listNumbered } from "../../store/series/numbering";
-import { lookUpOn } from "./dependencies";
-import { commitUnderReview, hasSupersededOffer, withEntry, workerOf } from "./history";
-import { applyMove } from "./move-rules";
-import { HUMAN } from "./states";
+import type { Caller } from "../caller";
+import { answeredTest, isOvertaken, isReviewRequest, wasRequested } from "./asks";
+import { recentMail } from "./attention";
+import {
+  commitOfferedEarly,
+  commitUnderReview,
+  hasSupersededOffer,
+  isUnderWay,
+  latestVerdict,
+  withEntry,
+  workerOf,
+} from "./history";
+import { applyMove, surroundingsOf } from "./move-rules";
+import { checkSpeaksForPerson, hasLiveRun, reviewerOf } from "./run-rules";
 
 // What a message does to the item that it is about.
 
@@ -18,13 +36,53 @@ interface Verdict {
   verdict: BoardVerdict;
   answered: BoardMessage[];
   force: boolean;
+  caller: Caller;
 }
 
-export function giveVerdict(change: Change, item: BoardItem, { head, verdict, answered, force }: Verdict): BoardItem {
+export function giveVerdict(
+  change: Change,
+  item: BoardItem,
+  { head, verdict, answered, force, caller }: Verdict,
+): BoardItem {
+  checkSpeaksForPerson(item, head.from, caller, "Giving the verdict of human on a run");
   const commit = head.commit ?? commitMeant(change, item, head.from, answered);
-  const isBehind = !commit && hasMissedOffer(change, item, head.from, answered);
-  const move = { to: verdict, by: head.from, at: head.at, note: head.subject, commit, force, sent: true, isBehind };
-  return writeItem(change, applyMove(item, move, lookUpOn(change)));
+  const move = {
+    ...{ to: verdict, by: head.from, at: head.at, note: head.subject, commit, force },
+    comesWithMessage: true,
+    hasMissedOffer: !commit && hasMissedOffer(change, item, head.from, answered),
+  };
+  return writeItem(change, applyMove(item, move, surroundingsOf(change, caller)));
+}
+
+/**
+ * Whether the item has a request for review, which is then all that a verdict answers: an approval must not read as a yes
+ * to "May I drop the old column?". It warns of the questions that stay open.
+ */
+export function answersRequestOnly(change: Change, item: BoardItem, { from, re = [] }: SenderHead): boolean {
+  if (!wasRequested(item) && !commitUnderReview(item)) return false;
+  const startedAt = item.history[1]?.at ?? item.createdAt;
+  const asksTo = (agent: string): BoardMessage[] =>
+    recentMail(change, agent, startedAt).filter((message) => message.ask && message.item === item.id);
+
+  const asks = [...new Set([from, reviewerOf(item) ?? from])].flatMap(asksTo);
+  const isOfThisRound = (ask: BoardMessage): boolean => ask.at > (latestVerdict(item)?.at ?? "");
+  if (!wasRequested(item) && !asks.some((ask) => isReviewRequest(ask) && isOfThisRound(ask))) return false;
+
+  const questions = asks.filter((ask) => ask.to === from && !isReviewRequest(ask) && !re.includes(ask.number));
+  const askers = new Set(questions.flatMap((ask) => asAgentName(ask.from) ?? []));
+  const replies = [...(askers.size > 0 ? [from, ...askers] : [])].flatMap((agent) =>
+    recentMail(change, agent, startedAt),
+  );
+  const isAnswered = answeredTest(replies);
+  for (const { number, from: asker, subject } of questions
+    .filter((ask) => !isAnswered(ask) && !isOvertaken(ask, () => item))
+    .reverse()) {
+    change.warn(
+      `The verdict does not answer ask ${number} from ${asker}, ${quoted(subject)}, which stays open.`,
+      `Answer it with --re ${number}.`,
+    );
+  }
+  return true;
 }
 
 /** The agent has seen mail about the item, but the commit under review is named only in mail that it has not. */
@@ -41,28 +99,19 @@ export function hasMissedOffer(change: Change, item: BoardItem, agent: string, a
   return seen.length > 0 && !seen.some(isOffer);
 }
 
-/** Noted on the item, so that a verdict finds the commit under review without opening any inbox. */
+/** A commit that the worker names is noted on the item, so that a move or a verdict finds it without opening any inbox. */
 export function offerCommit(change: Change, item: BoardItem, { from, at, subject, commit }: SenderHead): void {
-  const isOffer = commit && item.state === "ready-for-review" && from === workerOf(item) && !item.run;
-  if (!isOffer || commit === commitUnderReview(item)) return;
+  if (!commit || !isUnderWay(item) || from !== workerOf(item) || hasLiveRun(item)) return;
+  if (commit === (item.state === "ready-for-review" ? commitUnderReview(item) : commitOfferedEarly(item))) return;
   writeItem(change, withEntry(item, item.state, { by: from, at, note: subject, commit }));
 }
 
-/** Closing a run's question gives the move back to its agent at once. The run reads the answer at its next command. */
-export function closeRunQuestions(change: Change, closed: BoardMessage[]): void {
-  for (const { to, number, item: id } of closed) {
-    const item = to === HUMAN && id !== null ? findItem(change, id) : undefined;
-    if (item?.run?.question !== number) continue;
-    writeItem(change, { ...item, run: { ...item.run, status: "agent", question: undefined } });
-  }
-}
-
-/** The commit of the newest request that the verdict answers, or where it matters, of the newest that its sender has read. */
+/** The commit of the newest message that the verdict answers. With none, and several on offer: the newest that its sender has read. */
 function commitMeant(change: Change, item: BoardItem, sender: string, answered: BoardMessage[]): string | undefined {
   const isRequest = (message: BoardMessage | undefined): boolean =>
     message?.item === item.id && message.commit !== undefined;
   if (answered.length > 0) return answered.toSorted((a, b) => a.number - b.number).findLast(isRequest)?.commit;
-  if (item.run || !hasSupersededOffer(item)) return undefined;
+  if (hasLiveRun(item) || !hasSupersededOffer(item)) return undefined;
   for (const entry of listNumbered(change, inboxOf(sender), 0, highestSeen(change, sender)).reverse()) {
     const message = change.tolerating(() => readMessageFile(change, sender, entry));
     if (isRequest(message)) return message?.commit;

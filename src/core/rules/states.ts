@@ -16,6 +16,12 @@ export const STATE = oneOf("state", BOARD_STATES);
 /** The person in the loop. Always a known name. */
 export const HUMAN = "human";
 
+/** Who the history says made a run's own moves. */
+export const RUN_MOVER = "run";
+
+/** Signs the mail about a change whose maker gave no name. */
+export const UNNAMED_SENDER = "board";
+
 export function nextBoardStates(state: BoardState): BoardState[] {
   return isBoardState(state) ? [...BOARD_TRANSITIONS[state]] : [];
 }

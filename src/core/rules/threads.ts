@@ -1,6 +1,6 @@
 import { type MessageSummary, messageKey } from "./asks";
 
-/** The given messages, and all that are tied to them by replies and withdrawals, in either direction. */
+/** The given messages, and all that are tied to them as replies, withdrawals or copies for other recipients. */
 export function threadOf<T extends MessageSummary>(
   messages: T[],
   starts: T[],
@@ -9,9 +9,12 @@ export function threadOf<T extends MessageSummary>(
   const byKey = new Map(messages.map((message) => [messageKey(message.to, message.number), message]));
   const ties = new Map<T, T[]>();
   const tie = (a: T, b: T): void => void (ties.get(a)?.push(b) ?? ties.set(a, [b]));
+  const firstCopies = new Map<string, T>();
   for (const message of messages) {
-    for (const key of keysNamedBy(message)) {
-      const named = byKey.get(key);
+    const sending = `${message.from} ${message.at} ${message.subject}`;
+    const firstCopy = message.at === "" ? undefined : firstCopies.get(sending);
+    if (!firstCopy) firstCopies.set(sending, message);
+    for (const named of [firstCopy, ...keysNamedBy(message).map((key) => byKey.get(key))]) {
       if (!named) continue;
       tie(message, named);
       tie(named, message);

@@ -2,18 +2,28 @@ import { callersName, optional } from "../../fields/field";
 import { agentName, yesOrNo } from "../../fields/values";
 import type { BoardItem, BoardState } from "../../store/items/item-format";
 import { readBoard } from "../../store/journal/snapshot";
+import { asAgentName } from "../../store/mail/inbox-files";
 import type { BoardVerdict } from "../../store/mail/message-format";
 import type { BoardItemRun } from "../../store/runs/item-run-format";
+import { findRun } from "../../store/runs/run-files";
+import type { Run } from "../../store/runs/run-format";
+import { abridged } from "../counted";
 import { operation } from "../operation";
-import { type MessageSummary, openAsks } from "../rules/asks";
-import { lookUpAmong } from "../rules/dependencies";
+import { isReviewRequest, type MessageSummary, openAsks } from "../rules/asks";
+import { dealtWithTest } from "../rules/attention";
+import { type ItemLookup, lookUpAmong } from "../rules/dependencies";
+import { latestMove, latestOffer, workerOf } from "../rules/history";
 import { warnOfSlip } from "../rules/names";
-import { nextMoveOn } from "../rules/next-move";
+import { byPriority, nextMoveOn, readyItems, verdictCommand } from "../rules/next-move";
+import { personsMoveOn } from "../rules/pauses";
+import { hasLiveRun, reviewerOf } from "../rules/run-rules";
+import { HUMAN } from "../rules/states";
 import { type Contents, readContents, unreadMessages } from "./contents";
 
 const ENTRIES_SHOWN = 10;
 const CHARACTERS_SHOWN = 100;
-/** What keeps another agent waiting comes first, in case the list is cut. */
+const REASON_CHARACTERS = 400;
+/** Within one priority, what keeps another agent waiting comes first, in case the list is cut. */
 const URGENCY: BoardState[] = ["blocked", "ready-for-review", "changes-requested", "approved", "in-progress", "todo"];
 
 export interface InboxMessage {
@@ -26,6 +36,10 @@ export interface InboxMessage {
   at: string;
   verdict?: BoardVerdict;
   commit?: string;
+  /** It only points at how its item stands. */
+  notice?: true;
+  /** For the person: the command that answers this ask. */
+  command?: string;
 }
 
 export interface InboxItem {
@@ -34,6 +48,12 @@ export interface InboxItem {
   state: BoardState;
   command: string;
   run?: BoardItemRun;
+  /** For the person: why it waits for them. */
+  reason?: string;
+  priority?: BoardItem["priority"];
+  /** Where the work is. */
+  branch?: string;
+  checkout?: string;
 }
 
 export interface InboxView {
@@ -47,6 +67,8 @@ export interface InboxView {
   items: InboxItem[];
   /** The agent's other live runs, which wait for someone else. */
   runs?: InboxItem[];
+  /** How many unassigned items the agent could take now. */
+  free?: { count: number; command: string };
   /** How many entries of each list were left out. */
   omitted?: Record<string, number>;
 }
@@ -61,32 +83,73 @@ const INBOX_FIELDS = {
 export const readInbox = operation(INBOX_FIELDS, (board, { agent, all }): InboxView => {
   const snapshot = readBoard(board);
   if (agent) warnOfSlip(snapshot, agent);
-  const view = inboxViewOf(readContents(snapshot), agent);
+  const view = inboxViewOf(readContents(snapshot), agent, (id) => snapshot.tolerating(() => findRun(snapshot, id)));
   return all || agent === undefined ? view : shortened(view);
 });
 
-export function inboxViewOf(contents: Contents, agent: string | undefined): InboxView {
-  const asks = openAsks(contents.messages);
+/** `runOf` gives the run that the person's entries take their reasons from. */
+export function inboxViewOf(
+  contents: Contents,
+  agent: string | undefined,
+  runOf?: (id: number) => Run | undefined,
+): InboxView {
+  const lookUp = lookUpAmong(contents.items);
+  const asks = openAsks(contents.messages, lookUp);
   if (agent === undefined)
     return { agent: null, unread: [], awaiting: asks.map(messageEntry), waitingOn: [], items: [] };
-  const lookUp = lookUpAmong(contents.items);
+
   const items: InboxItem[] = [];
   const runs: InboxItem[] = [];
   for (const item of contents.items) {
     const move = nextMoveOn(item, lookUp);
-    if (move?.agent === agent) items.push(itemEntry(item, move.command));
-    else if (item.run && item.assignee === agent) runs.push(itemEntry(item, `board run wait ${item.id}`));
+    if (move?.agent === agent)
+      items.push({ ...itemEntry(item, move.command), ...(agent === HUMAN && forPerson(item, runOf)) });
+    else if (hasLiveRun(item) && item.assignee === agent) runs.push(itemEntry(item, `board run wait ${item.id}`));
   }
+  items.sort((a, b) => byPriority(a, b) || URGENCY.indexOf(a.state) - URGENCY.indexOf(b.state));
+
+  const askEntry = (ask: MessageSummary): InboxMessage =>
+    agent === HUMAN ? { ...messageEntry(ask), command: replyCommand(ask, lookUp) } : messageEntry(ask);
+  const free =
+    agent === HUMAN ? 0 : readyItems(contents.items, agent, lookUp).filter(({ assignee }) => !assignee).length;
   return {
     agent,
-    unread: unreadMessages(contents)
+    unread: unattendedMail(contents)
       .filter(({ to }) => to === agent)
       .map(messageEntry),
-    awaiting: asks.filter(({ to }) => to === agent).map(messageEntry),
+    awaiting: asks.filter(({ to }) => to === agent).map(askEntry),
     waitingOn: asks.filter(({ from }) => from === agent).map(messageEntry),
-    items: items.sort((a, b) => URGENCY.indexOf(a.state) - URGENCY.indexOf(b.state)),
+    items,
     ...(runs.length > 0 && { runs }),
+    ...(free > 0 && { free: { count: free, command: `board take --by ${agent}` } }),
   };
+}
+
+/** The mail above each cursor that still asks for attention. */
+export function unattendedMail(contents: Contents): MessageSummary[] {
+  const isDealtWith = dealtWithTest(contents.messages, lookUpAmong(contents.items));
+  return unreadMessages(contents).filter((message) => !isDealtWith(message));
+}
+
+function forPerson(item: BoardItem, runOf?: (id: number) => Run | undefined): Partial<InboxItem> {
+  const run = hasLiveRun(item) ? runOf?.(item.id) : undefined;
+  const paused = run && personsMoveOn(run);
+  if (paused) return { command: paused.command, reason: abridged(paused.reason, REASON_CHARACTERS) };
+
+  const { by, note } = latestOffer(item) ?? latestMove(item) ?? {};
+  const reasons: Partial<Record<BoardState, string>> = {
+    blocked: `Blocked${by ? ` by ${by}` : ""}`,
+    "ready-for-review": `${workerOf(item) ?? "It"} waits for your verdict`,
+  };
+  const reason = reasons[item.state];
+  return reason ? { reason: abridged(note ? `${reason}: ${note}` : `${reason}.`, REASON_CHARACTERS) } : {};
+}
+
+function replyCommand(ask: MessageSummary, lookUp: ItemLookup): string {
+  const item = ask.item === null ? undefined : lookUp(ask.item);
+  if (item?.state === "ready-for-review" && isReviewRequest(ask) && reviewerOf(item) === ask.to)
+    return verdictCommand(item);
+  return `board send ${asAgentName(ask.from) ?? "<agent>"} "<answer>" --re ${ask.number} --from ${ask.to}`;
 }
 
 function shortened(view: InboxView): InboxView {
@@ -99,23 +162,21 @@ function shortened(view: InboxView): InboxView {
   };
 }
 
-function messageEntry({ number, from, to, item, subject, at, verdict, commit }: MessageSummary): InboxMessage {
+function messageEntry({ number, from, to, item, subject, at, verdict, commit, notice }: MessageSummary): InboxMessage {
   return {
     number,
     from,
     to,
     item,
-    subject: abridged(subject),
+    subject: abridged(subject, CHARACTERS_SHOWN),
     at,
     ...(verdict && { verdict }),
     ...(commit && { commit }),
+    ...(notice && { notice }),
   };
 }
 
-function itemEntry({ id, title, state, run }: BoardItem, command: string): InboxItem {
-  return { id, title: abridged(title), state, command, ...(run && { run }) };
-}
-
-function abridged(text: string): string {
-  return text.length > CHARACTERS_SHOWN ? `${text.slice(0, CHARACTERS_SHOWN).toWellFormed()}…` : text;
+function itemEntry({ id, title, state, run, priority, branch, checkout }: BoardItem, command: string): InboxItem {
+  const added = Object.entries({ run, priority, branch, checkout }).filter(([, value]) => value);
+  return { id, title: abridged(title, CHARACTERS_SHOWN), state, command, ...Object.fromEntries(added) };
 }

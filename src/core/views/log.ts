@@ -1,6 +1,7 @@
 import { badArgument, quoted } from "../../errors";
 import { type Given, optional } from "../../fields/field";
-import { itemId, line } from "../../fields/values";
+import { itemId, line, pastMoment } from "../../fields/values";
+import { readEarlierBody } from "../../store/items/earlier-bodies";
 import { readItem, readItems } from "../../store/items/item-files";
 import type { BoardHistoryEntry, BoardItem } from "../../store/items/item-format";
 import { readBoard, type Snapshot } from "../../store/journal/snapshot";
@@ -9,10 +10,16 @@ import { itemsWithRuns, type RunEvent, readRunEvents } from "../../store/runs/ru
 import { byTime } from "../clock";
 import { operation } from "../operation";
 import { type MessageSummary, openAsks } from "../rules/asks";
+import { lookUpOn } from "../rules/dependencies";
 import { threadOf } from "../rules/threads";
 
 export type LogEntry =
-  | ({ kind: "created" | "move" | "comment" | "edit"; item: number; title: string; body?: string } & BoardHistoryEntry)
+  | ({
+      kind: "created" | "move" | "comment" | "edit";
+      item: number;
+      title: string;
+      body?: string;
+    } & BoardHistoryEntry)
   | ({ kind: "message"; open?: true } & BoardMessage)
   | ({ kind: "run"; item: number; event: string } & Omit<RunEvent, "kind">);
 
@@ -21,17 +28,18 @@ const LOG_FIELDS = {
   id: optional(itemId()),
   thread: optional(line("thread", "inbox/number"), "follow the chain of replies around one message"),
   grep: optional(line("search text"), "only entries that hold this text, in any case"),
+  since: optional(pastMoment(), "only what happened since then, such as 12h or 2026-10-17 (UTC)"),
 };
 
 export type LogInput = Given<typeof LOG_FIELDS>;
 
 /** Moves, comments, messages and run events in time order. Moves no cursor. */
-export const readLog = operation(LOG_FIELDS, (board, { id, thread, grep }): LogEntry[] => {
+export const readLog = operation(LOG_FIELDS, (board, { id, thread, grep, since }): LogEntry[] => {
   if (id !== undefined && thread !== undefined) throw badArgument("Give an item or a thread, not both.");
   const snapshot = readBoard(board);
   const item = id === undefined ? undefined : readItem(snapshot, id);
   const messages = [...eachMessageOnBoard(snapshot)];
-  const open = new Set(openAsks(messages));
+  const open = new Set(openAsks(messages, lookUpOn(snapshot)));
   const toEntry = (message: BoardMessage): LogEntry => messageEntry(message, open.has(message));
   let entries: LogEntry[];
   if (thread !== undefined)
@@ -41,14 +49,19 @@ export const readLog = operation(LOG_FIELDS, (board, { id, thread, grep }): LogE
   else if (item) entries = logOf(snapshot, item, messagesAbout(messages, item.id).map(toEntry));
   else {
     const events = itemsWithRuns(snapshot).flatMap((id) => runEntries(snapshot, id));
-    entries = [...readItems(snapshot).flatMap(historyEntries), ...messages.map(toEntry), ...events].sort(byTime);
+    entries = [
+      ...readItems(snapshot).flatMap((item) => historyEntries(snapshot, item)),
+      ...messages.map(toEntry),
+      ...events,
+    ].sort(byTime);
   }
+  if (since !== undefined) entries = entries.filter(({ at }) => Date.parse(at) >= since);
   return grep === undefined ? entries : entries.filter((entry) => mentions(entry, grep.toLowerCase()));
 });
 
 /** An item's history and run events, merged with the entries of its messages. */
 export function logOf(snapshot: Snapshot, item: BoardItem, messages: LogEntry[]): LogEntry[] {
-  return [...historyEntries(item), ...messages, ...runEntries(snapshot, item.id)].sort(byTime);
+  return [...historyEntries(snapshot, item), ...messages, ...runEntries(snapshot, item.id)].sort(byTime);
 }
 
 export function messageEntry(message: BoardMessage, isOpen: boolean): LogEntry {
@@ -71,12 +84,23 @@ function namedMessage(messages: BoardMessage[], thread: string): BoardMessage {
   throw badArgument(`There is no message ${quoted(thread)}. Name one by its inbox and number, such as reviewer/3.`);
 }
 
-function historyEntries({ id, title, body, history }: BoardItem): LogEntry[] {
-  return history.map((entry) => {
-    const about = { item: id, title };
-    if (entry.from === null) return { ...entry, kind: "created", ...about, ...(body && { body }) };
-    return { ...entry, kind: entry.from !== entry.to ? "move" : entry.edited ? "edit" : "comment", ...about };
+/** Each entry has the title of its time, and the creation and each edit the body that it wrote. */
+function historyEntries(snapshot: Snapshot, item: BoardItem): LogEntry[] {
+  let { title, body } = item;
+  // Backwards, since an edit keeps the text from before it.
+  const entries = item.history.toReversed().map((entry): LogEntry => {
+    const wroteBody = entry.from === null || entry.edited?.includes("body");
+    const logged = { ...entry, kind: kindOfEntry(entry), item: item.id, title, ...(wroteBody && body && { body }) };
+    title = entry.earlier?.title ?? title;
+    if (wroteBody) body = entry.earlier?.bodyFile && readEarlierBody(snapshot, entry.earlier.bodyFile);
+    return logged;
   });
+  return entries.reverse();
+}
+
+function kindOfEntry({ from, to, edited, closed }: BoardHistoryEntry): "created" | "move" | "comment" | "edit" {
+  if (from === null) return "created";
+  return from !== to || closed ? "move" : edited ? "edit" : "comment";
 }
 
 function runEntries(snapshot: Snapshot, item: number): LogEntry[] {

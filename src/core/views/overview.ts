@@ -6,14 +6,15 @@ import { currentTime } from "../clock";
 import { NOW, operation } from "../operation";
 import { openAsks } from "../rules/asks";
 import { lookUpAmong, unmetDependencies } from "../rules/dependencies";
-import { latestMove, workerOf } from "../rules/history";
+import { isClosed, isUnderWay, latestMove, workerOf } from "../rules/history";
 import { nextMoveOn } from "../rules/next-move";
+import { hasLiveRun } from "../rules/run-rules";
 import { HUMAN } from "../rules/states";
-import { type Contents, readContents, unreadMessages } from "./contents";
+import { type Contents, readContents } from "./contents";
+import { unattendedMail } from "./inbox";
 import { matchesFilter, STATUS_FILTER } from "./status";
 
 const DEFAULT_STALE_AFTER_MS = 2 * 60 * 60 * 1000;
-const UNDER_WAY: BoardState[] = ["in-progress", "ready-for-review", "changes-requested"];
 
 const OVERVIEW_FIELDS = {
   ...STATUS_FILTER,
@@ -49,7 +50,8 @@ export interface Waiting {
 
 /** Who does what, and who waits on whom. */
 export interface Overview {
-  counts: Record<BoardState, number>;
+  /** Closed items are not among the blocked ones. */
+  counts: Record<BoardState, number> & { closed?: number };
   active: Activity[];
   waiting: Waiting[];
   /** `since` is when the oldest unread message was sent. */
@@ -70,10 +72,11 @@ export function overviewOf(contents: Contents, input: OverviewInput = {}): Overv
   const shownIds = new Set(items.map(({ id }) => id));
   const concerns = (...names: (string | null)[]): boolean => !input.agent || names.includes(input.agent);
   const counts = Object.fromEntries(
-    BOARD_STATES.map((state) => [state, items.filter((item) => item.state === state).length]),
+    BOARD_STATES.map((state) => [state, items.filter((item) => item.state === state && !isClosed(item)).length]),
   );
+  const closed = items.filter(isClosed).length;
   return {
-    counts: counts as Overview["counts"],
+    counts: { ...(counts as Overview["counts"]), ...(closed > 0 && { closed }) },
     active: items
       .filter(({ state }) => state === "in-progress")
       .map((item) => activityOf(item, workerOf(item), enteredAt(item))),
@@ -82,14 +85,17 @@ export function overviewOf(contents: Contents, input: OverviewInput = {}): Overv
     ),
     unread: unreadByAgent(contents).filter(({ agent }) => concerns(agent)),
     stale: staleWork(contents, input).filter(({ item }) => shownIds.has(item)),
-    items: items.map((item) => ({ item, waitsFor: item.state === "approved" ? [] : unmetDependencies(item, lookUp) })),
+    items: items.map((item) => ({
+      item,
+      waitsFor: item.state === "approved" || isClosed(item) ? [] : unmetDependencies(item, lookUp),
+    })),
   };
 }
 
 /** Open asks, and items that wait for someone other than their assignee with no ask that says so. Oldest first. */
 function waitsIn({ items, messages }: Contents): Waiting[] {
   const lookUp = lookUpAmong(items);
-  const waits: Waiting[] = openAsks(messages).map(({ from, to, item, at, subject, number }) => ({
+  const waits: Waiting[] = openAsks(messages, lookUp).map(({ from, to, item, at, subject, number }) => ({
     from,
     on: to,
     item,
@@ -102,8 +108,8 @@ function waitsIn({ items, messages }: Contents): Waiting[] {
     const from = workerOf(item);
     const blocker = item.state === "todo" && from ? lookUp(unmetDependencies(item, lookUp)[0] ?? 0) : undefined;
     const on = nextMoveOn(blocker ?? item, lookUp)?.agent;
-    // What falls to the person for want of anyone else does not, once someone has been asked.
-    const isAsked = asked.has(on === HUMAN && !item.run ? `${item.id}` : `${on} ${item.id}`);
+    // A review with no reviewer falls to the person, unless the worker has asked someone else about the item.
+    const isAsked = asked.has(on === HUMAN && !hasLiveRun(item) ? `${item.id}` : `${on} ${item.id}`);
     if (!on || on === from || isAsked) continue;
     waits.push({
       from,
@@ -117,14 +123,12 @@ function waitsIn({ items, messages }: Contents): Waiting[] {
 }
 
 function unreadByAgent(contents: Contents): Overview["unread"] {
-  const oldest = new Map(
-    unreadMessages(contents)
-      .reverse()
-      .map(({ to, at }) => [to, at]),
-  );
-  return contents.inboxes
-    .filter(({ unread }) => unread > 0)
-    .map(({ agent, unread }) => ({ agent, count: unread, since: oldest.get(agent) ?? "" }));
+  const byAgent = new Map<string, Overview["unread"][number]>();
+  for (const { to: agent, at } of unattendedMail(contents)) {
+    const { count = 0, since = at } = byAgent.get(agent) ?? {};
+    byAgent.set(agent, { agent, count: count + 1, since });
+  }
+  return [...byAgent.values()];
 }
 
 function staleWork({ items, messages }: Contents, input: OverviewInput): Activity[] {
@@ -132,11 +136,15 @@ function staleWork({ items, messages }: Contents, input: OverviewInput): Activit
   const threshold = Date.parse(currentTime(input)) - (input.staleAfterMs ?? DEFAULT_STALE_AFTER_MS);
   const lastWord = new Map<number | null, string>();
   for (const { item, at } of messages) if (at > (lastWord.get(item) ?? "")) lastWord.set(item, at);
+  const asks = openAsks(messages, lookUp);
   return items
-    .filter(({ state }) => UNDER_WAY.includes(state))
+    .filter(isUnderWay)
     .map((item) => {
       const since = [item.updatedAt, lastWord.get(item.id) ?? ""].sort()[1] as string;
-      return activityOf(item, nextMoveOn(item, lookUp)?.agent ?? workerOf(item), since);
+      const mover = nextMoveOn(item, lookUp)?.agent ?? workerOf(item);
+      // An agent that waits for an answer is not the one who has gone quiet.
+      const asked = asks.find((ask) => ask.item === item.id && ask.from === mover)?.to;
+      return activityOf(item, asked ?? mover, since);
     })
     .filter(({ since }) => Date.parse(since) <= threshold);
 }

@@ -40,7 +40,8 @@ export const waitForState = operation(
     });
     if (reached) return reached;
     throw timedOut(
-      `Item ${id} did not become ${wanted} within ${timeoutMs / 1000} s on the board ${board.directory}. Run the command again to wait on.`,
+      `Item ${id} did not become ${wanted} within ${timeoutMs / 1000} s on the board ${board.directory}.`,
+      "Run the command again to wait on.",
     );
   },
 );

@@ -71,5 +71,10 @@ function findItemFile(snapshot: Snapshot, id: number): NumberedFile | undefined 
 }
 
 function unknownItem(id: number): WarlockError {
-  return new WarlockError(ErrorCode.unknownItem, `There is no item ${id}. Run \`board status\` to list the items.`);
+  return new WarlockError(
+    ErrorCode.unknownItem,
+    `There is no item ${id}.`,
+    {},
+    "Run `board status` to list the items.",
+  );
 }

@@ -20,12 +20,18 @@ export interface BoardHistoryEntry {
   by: string | null;
   at: string;
   note: string | null;
-  /** The commit offered for review, or the one that a verdict covers. */
+  /** The commit offered for review, the one that a verdict covers, or the one at which `take` found the checkout. */
   commit?: string | undefined;
   /** A rule was overridden to make this move. */
   forced?: boolean | undefined;
   /** The fields that an edit changed. */
   edited?: string[] | undefined;
+  /** What an edit replaced. A body can be large, so it has a file of its own, named from the board folder. */
+  earlier?: { title?: string | undefined; bodyFile?: string | undefined } | undefined;
+  /** `submit` made this entry, and asked the reviewer. */
+  requested?: boolean | undefined;
+  /** `close` made this entry. */
+  closed?: boolean | undefined;
 }
 
 /** Why an item was dropped. */
@@ -68,6 +74,9 @@ export function itemSchema(): z.ZodMiniType {
     commit: optionalText,
     forced: optionalFlag,
     edited: z.optional(z.array(text)),
+    earlier: z.optional(z.object({ title: optionalText, bodyFile: optionalText })),
+    requested: optionalFlag,
+    closed: optionalFlag,
   };
   const closed: ShapeOf<BoardItemClosing> = {
     by: textOrNull,

@@ -17,7 +17,16 @@ export interface BoardMessageHead {
   /** The numbers, in the recipient's inbox, of the sender's asks that need no reply any more. */
   withdraw?: number[];
   commit?: string;
+  /** This ask is `submit`'s request for review. It is open only while that review is. */
+  request?: true;
+  /** This verdict answers the item's request for review, and none of the questions asked beside it. */
+  requestOnly?: true;
+  /** It only points at how its item stands, as "the run waits for you" does, and is out of date once that changes. */
+  notice?: true;
 }
+
+/** The keys that follow the first five of a head, when they have a value. */
+export const ADDED_HEAD_KEYS = ["ask", "re", "withdraw", "commit", "request", "requestOnly", "notice"] as const;
 
 export interface ParsedBoardMessage extends BoardMessageHead {
   body: string;
@@ -37,8 +46,8 @@ export function formatBoardMessage(
   body?: string | null,
   verdict?: BoardVerdict | null,
 ): string {
-  const { from, to, item, subject, at, ask, re, withdraw, commit } = head;
-  const added = Object.entries({ ask, re, withdraw, commit }).filter(([, value]) => value && String(value));
+  const { from, to, item, subject, at } = head;
+  const added = ADDED_HEAD_KEYS.map((key) => [key, head[key]]).filter(([, value]) => value && String(value));
   const fields = [...Object.entries({ from, to, item: item ?? "", subject, at }), ...added];
   const lines = fields.map(([key, value]) => `${key}: ${oneLine(String(value))}\n`);
   const blocks = [withUnixLineEnds(body ?? "").trimEnd(), verdict && VERDICT_LINES[verdict]].filter(Boolean);
@@ -74,13 +83,10 @@ export function inspectMessage(source: string): { message: ParsedBoardMessage; d
     body,
     verdict,
   };
-  const re = numbersIn(fields.get("re"));
-  const withdraw = numbersIn(fields.get("withdraw"));
-  const commit = fields.get("commit");
-  if (fields.get("ask") === "true") message.ask = true;
-  if (re) message.re = re;
-  if (withdraw) message.withdraw = withdraw;
-  if (commit) message.commit = commit;
+  for (const key of ADDED_HEAD_KEYS) {
+    const value = addedValue(key, fields.get(key));
+    if (value) Object.assign(message, { [key]: value });
+  }
   return { message, damage };
 }
 
@@ -91,6 +97,11 @@ export function splitVerdict(text: string): { body: string; verdict: BoardVerdic
   const lastLine = trimmed.slice(start).trim();
   const verdict = BOARD_VERDICTS.find((candidate) => VERDICT_LINES[candidate] === lastLine) ?? null;
   return { body: verdict ? trimmed.slice(0, start).trimEnd() : trimmed, verdict };
+}
+
+function addedValue(key: (typeof ADDED_HEAD_KEYS)[number], text: string | undefined): unknown {
+  if (key === "re" || key === "withdraw") return numbersIn(text);
+  return key === "commit" ? text : text === "true";
 }
 
 function parseHead(head: string): Map<string, string> {

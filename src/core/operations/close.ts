@@ -1,0 +1,59 @@
+import { badArgument, notAllowed } from "../../errors";
+import { type Checked, optional, required } from "../../fields/field";
+import { itemId, note } from "../../fields/values";
+import { readItem, readItems, writeItem } from "../../store/items/item-files";
+import type { BoardItem, BoardItemClosing } from "../../store/items/item-format";
+import type { Change } from "../../store/journal/change";
+import { stamp } from "../clock";
+import { byField, NOW } from "../operation";
+import { tellAffected } from "../rules/affected";
+import { checkCanBeAwaited, cycleIfWaiting, lookUpOn } from "../rules/dependencies";
+import { isClosed, withEntry } from "../rules/history";
+import { isFinished } from "../rules/run-rules";
+import { recordEdit, withValues } from "./edit";
+
+export interface CloseResult {
+  item: BoardItem;
+  /** The items that waited for it. They now wait for the original of a duplicate, or else no longer wait. */
+  dependents?: number[];
+}
+
+export const CLOSE_FIELDS = {
+  id: required(itemId()),
+  reason: optional(note("reason")),
+  duplicateOf: optional(itemId(), "the item that it repeats; what waited for this one waits for that"),
+  by: byField("who closes it"),
+  now: NOW,
+};
+
+/** Drops an item that nobody should work on. `before` is the item as it was while any run of it was still live. */
+export function closeIn(change: Change, before: BoardItem, input: Checked<typeof CLOSE_FIELDS>): CloseResult {
+  const { id, reason, duplicateOf, by = null } = input;
+  if (isClosed(before))
+    throw notAllowed(`Item ${id} is closed already.`, `\`board status ${id} todo\` opens it again.`);
+  if (duplicateOf === id) throw badArgument(`Item ${id} cannot be a duplicate of itself.`);
+  checkCanBeAwaited(change, duplicateOf ? [duplicateOf] : []);
+
+  const at = stamp(change, input);
+  const note = [duplicateOf && `Duplicate of #${duplicateOf}.`, reason].filter(Boolean).join(" ") || null;
+  const closed = { by, at, ...(reason && { reason }), ...(duplicateOf && { duplicateOf }) };
+  const item = writeItem(change, {
+    ...withEntry(readItem(change, id), "blocked", { by, at, note, closed: true }),
+    closed,
+  });
+
+  const body = [note, "Stop any work on it."].filter(Boolean).join("\n\n");
+  tellAffected(change, before, before, { by, at, subject: `Item ${id} is closed`, body });
+
+  const dependents = readItems(change).filter((other) => other.after?.includes(id) && !isFinished(other));
+  for (const dependent of dependents) stopWaiting(change, dependent, item);
+  return { item, ...(dependents.length > 0 && { dependents: dependents.map((dependent) => dependent.id) }) };
+}
+
+function stopWaiting(change: Change, dependent: BoardItem, { id, closed }: BoardItem): void {
+  const { by, at, duplicateOf: original } = closed as BoardItemClosing;
+  // The original may be this very dependent, or wait for it.
+  const heirs = original && !cycleIfWaiting(dependent.id, [original], lookUpOn(change)) ? [original] : [];
+  const after = [...new Set(dependent.after?.flatMap((other) => (other === id ? heirs : other)))];
+  recordEdit(change, dependent, withValues(dependent, { after }), ["after"], { by, at, note: `#${id} was closed.` });
+}

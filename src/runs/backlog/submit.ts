@@ -1,0 +1,42 @@
+import type { Caller } from "../../core/caller";
+import { type InputOf, operation } from "../../core/operation";
+import { type SubmitResult, submitForReview } from "../../core/operations/submit";
+import { hasLiveRun } from "../../core/rules/run-rules";
+import { runRefused } from "../../errors";
+import { tipOf } from "../../git/branches";
+import { resolveCommit } from "../../git/git";
+import { readItem } from "../../store/items/item-files";
+import type { BoardItem } from "../../store/items/item-format";
+import { readBoard } from "../../store/journal/snapshot";
+import type { Board } from "../../store/locate/board";
+import { type HandInResult, handIn } from "../operations/hand-in";
+import { nextStep } from "../operations/next";
+
+/** Hands work on: to its reviewer, or at a run's implement step to the run. */
+export const submitItem = operation(submitForReview.fields, (board, input, caller): SubmitResult | HandInResult => {
+  const item = readItem(readBoard(board), input.id);
+  return hasLiveRun(item) ? handInWork(board, item, input, caller) : submitForReview(board, input, caller);
+});
+
+function handInWork(
+  board: Board,
+  item: BoardItem,
+  input: InputOf<typeof submitForReview>,
+  caller: Caller,
+): HandInResult {
+  const { id, by, note, body, commit, force } = input;
+  if (force) throw runRefused(`Item ${id} has a live run, whose steps cannot be forced.`);
+  const next = nextStep(board, { id }, caller);
+  if (next.step.type !== "implement" || next.status !== "agent")
+    throw runRefused(
+      `The run of item ${id} is not at its implement step, so there is nothing to submit.`,
+      { next },
+      next.message,
+    );
+
+  const { worktree, branch } = next.context;
+  if (commit && resolveCommit(worktree, commit) !== tipOf(worktree, branch))
+    throw runRefused(`A run judges the tip of its branch, ${branch}, and ${commit} is another commit.`);
+  const summary = [note, body].filter(Boolean).join("\n\n") || item.title;
+  return handIn(board, { id, by, output: { summary } }, caller);
+}
