@@ -45,7 +45,7 @@ test.each([
   "board watch > read; exit 1",
   "board watch > read; kill $PPID; exec sleep 600",
   "board watch > read; kill -9 $PPID",
-  "kill -9 $PPID; board watch > read",
+  "trap '' TERM; board watch > read; kill -9 $PPID; sleep 600",
 ])("mail that the command read itself stays unread after `%s`", (command) => {
   const project = projectWithBoard();
   send(project);

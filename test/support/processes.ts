@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { sleep } from "../../src/store/disk/sleep";
@@ -12,6 +13,12 @@ export function awaitWorkersIn(folder: string) {
 /** Ends what a test left running in its own folder, detached or not, so that nothing writes there again. */
 export function endProcessesIn(folder: string) {
   untilNone(() => processesIn(folder).filter(({ pid }) => unlessEnded(() => process.kill(pid, "SIGKILL"))));
+}
+
+/** An ended process that nobody has collected yet does not count. */
+export function isRunning(pid: number) {
+  const state = spawnSync("ps", ["-o", "stat=", "-p", String(pid)], { encoding: "utf8" }).stdout.trim();
+  return state !== "" && !state.startsWith("Z");
 }
 
 function untilNone(find: () => object[]) {

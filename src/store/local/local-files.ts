@@ -1,7 +1,12 @@
 import fs from "node:fs";
 import path from "node:path";
+import { errnoOf } from "../../errors";
 import { bestEffort, disk, makeFolders, randomName } from "../disk/disk";
+import { sleep } from "../disk/sleep";
 import type { Board } from "../locate/board";
+
+const RENAME_TRIES = 20;
+const IN_USE = ["EPERM", "EACCES", "EBUSY"];
 
 /** Logs, heartbeats and counters. They bypass the journal, are never tracked, and hold nothing that the board needs. */
 export class LocalFile {
@@ -25,7 +30,7 @@ export class LocalFile {
     makeFolders(this.board.directory, this.folder);
     const partial = `${this.path}.${randomName()}`;
     disk.createExclusively(partial, text);
-    disk.rename(partial, this.path);
+    renameOver(partial, this.path);
   }
 
   /** A descriptor that appends, for a child's output. The caller closes it. */
@@ -40,5 +45,22 @@ export class LocalFile {
 
   remove(): void {
     bestEffort(() => disk.remove(this.path));
+  }
+}
+
+/** Windows refuses to replace a file while a reader or a virus scanner has it open, which lasts only a moment. */
+function renameOver(partial: string, file: string): void {
+  for (let tries = 1; ; tries++) {
+    try {
+      disk.rename(partial, file);
+      return;
+    } catch (error) {
+      if (process.platform === "win32" && IN_USE.includes(errnoOf(error) ?? "") && tries < RENAME_TRIES) {
+        sleep(5 * tries);
+        continue;
+      }
+      bestEffort(() => disk.remove(partial));
+      throw error;
+    }
   }
 }
