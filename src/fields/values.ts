@@ -33,7 +33,7 @@ export function recipients(): Value<string | string[], string[]> {
         ),
       ),
     );
-  return { form: "text", noun: "recipient", placeholder: "agents", schema };
+  return { form: "list", noun: "recipient", placeholder: "agents", schema };
 }
 
 /** Short text, such as a title or a subject. */

@@ -51,14 +51,21 @@ export function toolInput(fields: Fields, given: Record<string, unknown>): never
 
 /** Some clients send every argument as text: "1" for an id, and "[1, 2]" for a list. Fields that hold text stay text. */
 function unquoted(field: Field | undefined, value: unknown): unknown {
-  if (!field || field.form === "longText" || (field.form === "text" && field.placeholder !== "agents")) return value;
-  if (Array.isArray(value)) return field.form === "numbers" ? value.map((entry) => unquoted(field, entry)) : value;
-  if (typeof value !== "string") return value;
-  if (field.form !== "text" && /^#?\d+$/.test(value.trim())) return Number(value.replace("#", ""));
+  const isList = field?.form === "numbers" || field?.form === "list";
+  if (!isList && !(field?.form === "number" || field?.form === "duration" || field?.form === "switch")) return value;
+  const parsed = fromJson(value);
+  if (!isList || parsed === null) return parsed;
+  const entries = Array.isArray(parsed)
+    ? parsed
+    : String(parsed)
+        .split(",")
+        .map((entry) => entry.trim());
+  return field.form === "numbers" ? entries.map(fromJson) : entries;
+}
+
+function fromJson(value: unknown): unknown {
   try {
-    const parsed: unknown = JSON.parse(value);
-    if (Array.isArray(parsed)) return unquoted(field, parsed);
-    return field.form === "text" ? value : parsed;
+    return typeof value === "string" ? JSON.parse(value.replace(/^#?0*(?=\d)/, "")) : value;
   } catch {
     return value;
   }

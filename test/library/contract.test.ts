@@ -113,3 +113,17 @@ test("states and verdicts are told from other words", () => {
   expect(["approved", "todo"].map(library.isBoardVerdict)).toEqual([true, false]);
   expect(library.nextBoardStates("blocked")).toEqual(["todo", "in-progress"]);
 });
+
+test("a misspelt key is refused by name, and nothing is written", () => {
+  const project = projectWithBoard();
+  library.addBoardItem({ title: "Orders" }, project.path);
+  const before = project.tree();
+  for (const call of [
+    (cwd) => library.addBoardItem({ title: "Bills", asignee: "worker" }, cwd),
+    (cwd) => library.moveBoardItem(1, "blocked", { asignee: "worker" }, cwd),
+    (cwd) => library.sendBoardMessage({ to: "ann", from: "bob", subject: "Hi", asignee: "worker" }, cwd),
+    (cwd) => library.listBoardMessages("ann", { asignee: "worker" }, cwd),
+  ])
+    expect(() => call(project.path)).toThrow('unknown key "asignee"');
+  expect(project.tree()).toEqual(before);
+});

@@ -1,7 +1,7 @@
 import { expect, test, vi } from "vitest";
-import { initBoard, readBoardCursor } from "../../src";
-import { send } from "../support/items";
-import { emptyProject, projectWithBoard } from "../support/project";
+import { addBoardItem, initBoard, readBoardCursor } from "../../src";
+import { itemThrough, send } from "../support/items";
+import { emptyProject, projectWithBoard, repositoryWithBoard } from "../support/project";
 import { connect } from "./client";
 
 const cursorOf = (project) => readBoardCursor("reviewer", project.path);
@@ -147,4 +147,70 @@ test("a client of the newest protocol is served too", async () => {
   expect(client.getNegotiatedProtocolVersion()).toBe("2026-07-28");
   expect((await call("watch")).messages).toHaveLength(1);
   expect((await call("inbox")).unread).toEqual([]);
+});
+
+test("long results fit in 8,000 characters, say what they left out, and can be paged to the end", async () => {
+  const project = projectWithBoard();
+  for (let count = 0; count < 120; count++) addBoardItem({ title: "Orders", assignee: "reviewer" }, project.path);
+  const { call } = await connect(project, ["--as", "reviewer"]);
+  const fitting = async (tool, input) => {
+    const result = await call(tool, input);
+    expect(JSON.stringify(result).length).toBeLessThan(8000);
+    return result;
+  };
+  for (const [tool, list, key] of [
+    ["status", "items", "id"],
+    ["log", "entries", "item"],
+  ]) {
+    const ids = [];
+    for (let skip = "0"; skip; ) {
+      const page = await fitting(tool, { skip });
+      ids.push(...page[list].map((entry) => entry[key]));
+      expect(ids.length + (page.omitted?.[list] ?? 0)).toBe(120);
+      skip = page.rest?.match(/skip: (\d+)/)[1];
+    }
+    expect(new Set(ids).size).toBe(120);
+  }
+  expect((await fitting("log", {})).entries.at(-1).item).toBe(120);
+  expect((await fitting("inbox", { all: true })).omitted.items).toBeGreaterThan(0);
+  const to = Array.from({ length: 100 }, (_, index) => `agent-${index}`);
+  expect((await fitting("send", { to, subject: "Hello" })).omitted).toHaveProperty("messages");
+});
+
+test("numbers, lists and switches that a client sends as text are taken, and text stays text", async () => {
+  const { call } = await connect(projectWithBoard(), ["--as", "reviewer"]);
+  await call("add", { title: "1", body: "[1]" });
+  expect((await call("status", { id: "1" })).item).toMatchObject({ title: "1", body: "[1]" });
+  for (const after of ["[1]", ["1"], '["#1"]', "1", 1])
+    expect((await call("add", { title: "Next", after })).item?.after).toEqual([1]);
+  expect((await call("send", { to: '["ann", "bob"]', subject: "Hi", ask: "true" })).messages).toMatchObject([
+    { ask: true },
+    { to: "bob" },
+  ]);
+  for (const states of ['["blocked"]', "blocked"]) expect((await call("status", { states })).items).toEqual([]);
+});
+
+test("HEAD is the server's commit only while the agent can be in no other checkout", async () => {
+  const project = repositoryWithBoard();
+  itemThrough(project, ["in-progress"]);
+  const { call } = await connect(project, ["--as", "implementer"]);
+  const hello = { to: "reviewer", subject: "Hello", commit: "HEAD" };
+  expect((await call("send", hello)).message.commit).toBe(project.git("rev-parse", "HEAD"));
+
+  project.git("worktree", "add", "-b", "orders", "../orders");
+  const commit = project.in("../orders").commitAll();
+  for (const [tool, input] of [
+    ["send", hello],
+    ["move", { id: 1, state: "ready-for-review", commit: "@~0" }],
+    ["submit", { id: 1 }],
+  ])
+    expect(await call(tool, input)).toMatchObject({
+      isError: true,
+      message: expect.stringContaining("several checkouts"),
+    });
+  expect(await call("submit", { id: 1, commit: "orders" })).toMatchObject({
+    item: { branch: "orders" },
+    message: { commit },
+  });
+  expect((await call("close", { id: 1 })).item).toHaveProperty("closed");
 });

@@ -9,6 +9,8 @@ import { moveItem } from "../../src/core/operations/move";
 import { sendMessage } from "../../src/core/operations/send";
 import { takeItem } from "../../src/core/operations/take";
 import { WarlockError } from "../../src/errors";
+import { closeItem } from "../../src/runs/backlog/close";
+import { submitItem } from "../../src/runs/backlog/submit";
 import { openBoard } from "../../src/store/locate/board";
 import { Scene } from "../support/crash-scene";
 import { crashTable, Trial } from "../support/crash-table";
@@ -49,6 +51,18 @@ crashTable(busyProject, {
   cursor: ({ board }) => raiseCursor(board, "reviewer", 1),
   take: ({ board }) => takeItem(board, { by: "worker" }),
   edit: ({ board }) => editItem(board, { id: 2, title: "Bills", assignee: "tester", after: [1] }),
+  "edit that keeps a body and tells two agents": {
+    given: (project) => editItem(open(project), { id: 1, body: "Old" }),
+    change: ({ board }) => editItem(board, { id: 1, body: "New", by: "lead" }),
+  },
+  submit: {
+    given: (project) => moveItem(open(project), { id: 1, state: "changes-requested" }),
+    change: ({ board }) => submitItem(board, { id: 1, note: "Mended" }),
+  },
+  "close, with a dependent and two agents to tell": {
+    given: (project) => editItem(open(project), { id: 2, after: [1] }),
+    change: ({ board }) => closeItem(board, { id: 1, reason: "Not needed" }),
+  },
   comment: ({ board }) => commentOnItem(board, { id: 1, text: "Chose a cursor" }),
   "reply that asks back": ({ board }) => sendMessage(board, { ...answer, re: [1], ask: true }),
   withdrawal: ({ board }) => sendMessage(board, { ...request, withdraw: [1] }),

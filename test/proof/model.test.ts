@@ -4,12 +4,15 @@ import { expect, test, vi } from "vitest";
 import * as library from "../../src";
 import { WarlockError } from "../../src/errors";
 import { intercepting, isCommit, isSync, systemError } from "../support/faults";
-import { AGENTS, emptyModel, step } from "../support/model";
+import { AGENTS, emptyModel, INBOXES, step } from "../support/model";
 import { readTree, restoreTree } from "../support/power-cut";
 import { projectWithBoard } from "../support/project";
 import { propertyRuns } from "../support/property";
 
-vi.mock("../../src/git/git", () => ({ resolveCommit: (_cwd, revision) => revision }));
+vi.mock("../../src/git/git", () => ({
+  resolveCommit: (_cwd, revision) => revision,
+  tryGit: () => ({ ok: false, stdout: "" }),
+}));
 
 const agent = fc.constantFrom(...AGENTS);
 const sometimes = (value, nil = undefined) => fc.oneof({ weight: 2, arbitrary: fc.constant(nil) }, value);
@@ -24,7 +27,14 @@ const state = fc.constantFrom(...library.BOARD_STATES, "in-progress", "ready-for
 const kind = (name, fields, requiredKeys?) =>
   fc.record(fields, { noNullPrototype: true, requiredKeys }).map((input) => ({ kind: name, ...input }));
 
-const described = { title: words, body: words, assignee: agentOrNone, reviewer: agentOrNone, after: ids };
+const described = {
+  title: words,
+  body: words,
+  assignee: agentOrNone,
+  reviewer: agentOrNone,
+  after: ids,
+  priority: sometimes(fc.constantFrom("urgent", "low")),
+};
 const move = kind("move", { id, state, by: agentOrNone, force, commit, note: fc.option(words) });
 const send = kind("send", {
   to: fc.oneof(fc.tuple(agent), fc.uniqueArray(agent, { minLength: 1 })),
@@ -47,6 +57,8 @@ const change = fc.oneof(
   withdrawal,
   add,
   kind("take", { id: sometimes(id), by: agent }),
+  { weight: 2, arbitrary: kind("submit", { id, by: agentOrNone, commit, note: words }) },
+  kind("close", { id, by: agentOrNone, duplicateOf: sometimes(id) }),
   kind("comment", { id, text: words, by: agentOrNone }),
   kind("edit", { id, by: agentOrNone, ...described }, ["id", "by", "assignee"]),
 );
@@ -73,6 +85,8 @@ const CALLS = {
   move: ({ id, state, ...options }, cwd) => library.moveBoardItem(id, state, options, cwd),
   send: (input, cwd) => library.sendBoardMessage(input, cwd),
   take: (input, cwd) => library.takeBoardItem(input, cwd),
+  submit: ({ id, ...options }, cwd) => library.submitBoardItem(id, options, cwd),
+  close: ({ id, ...options }, cwd) => library.closeBoardItem(id, options, cwd),
   comment: ({ id, text, by }, cwd) => library.commentOnBoardItem(id, text, { by }, cwd),
   edit: ({ id, ...changes }, cwd) => library.editBoardItem(id, changes, cwd),
 };
@@ -112,18 +126,18 @@ function happen({ command, point, rival, isKilled }, cwd) {
 async function watch({ agent, limit }, model, cwd) {
   const mail = await library.watchBoard({ agent, limit, timeoutMs: 0 }, cwd).catch((error) => error);
   const unread = model.mail[agent].slice(model.cursors[agent]);
-  expect(plain(mail.messages ?? [])).toEqual(plain(unread.slice(0, limit)));
+  expect(plain((mail.messages ?? []).map(withoutOwnWords))).toEqual(plain(unread.slice(0, limit)));
   return [[[{ kind: "watch", agent, limit }, mail.code ?? "ok"]]];
 }
 
 /** The board, in the model's shape. */
 function observe(cwd) {
-  const byAgent = (read) => Object.fromEntries(AGENTS.map((name) => [name, read(name)]));
+  const byAgent = (read) => Object.fromEntries(INBOXES.map((name) => [name, read(name)]));
   const entryOf = ({ from: _from, note, ...entry }) => (entry.edited ? entry : { ...entry, note });
   const { items, inboxes, warnings } = library.readBoardStatus(cwd);
   return plain({
     items: items.map((item) => ({ after: [], ...item, history: item.history.map(entryOf) })),
-    mail: byAgent((name) => library.listBoardMessages(name, {}, cwd)),
+    mail: byAgent((name) => library.listBoardMessages(name, {}, cwd).map(withoutOwnWords)),
     cursors: byAgent((name) => inboxes.find((inbox) => inbox.agent === name)?.cursor ?? 0),
     openAsks: library
       .readBoardInbox({}, cwd)
@@ -132,8 +146,24 @@ function observe(cwd) {
   });
 }
 
+/** The model knows who gets the board's own messages, and not how they are worded. */
+function withoutOwnWords({ subject, body, ...message }) {
+  return /^(Review item|Item) \d/.test(subject) ? message : { ...message, subject, body };
+}
+
 function plain(value) {
-  const leftOut = ["at", "createdAt", "updatedAt", "file", "reviewEntry", "offers", "starter"];
+  const leftOut = [
+    "at",
+    "createdAt",
+    "updatedAt",
+    "file",
+    "reviewEntry",
+    "offers",
+    "starter",
+    "earlyOffer",
+    "round",
+    "earlier",
+  ];
   const { openAsks } = value;
   const sorted = openAsks?.toSorted((a, b) => a.to.localeCompare(b.to) || a.number - b.number);
   const text = JSON.stringify(openAsks ? { ...value, openAsks: sorted } : value, (key, inner) =>
@@ -175,6 +205,8 @@ test("random commands, raced and killed, leave the board as a plain model of the
     "take",
     "edit after",
     "comment",
+    "submit",
+    "close",
     "watch",
     "send verdict",
     "send re",

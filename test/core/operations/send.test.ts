@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { addBoardItem, listBoardMessages, readBoardItem, writeBoardCursor } from "../../src";
-import { itemThrough, itemUnderReview, refusalOf, reply, send } from "../support/items";
-import { BOARD, projectWithBoard } from "../support/project";
-import { upTo } from "../support/race";
+import { addBoardItem, listBoardMessages, readBoardItem, writeBoardCursor } from "../../../src";
+import { itemThrough, itemUnderReview, refusalOf, reply, send } from "../../support/items";
+import { BOARD, projectWithBoard } from "../../support/project";
+import { upTo } from "../../support/race";
 
 describe("verdicts", () => {
   test("a verdict that the state does not allow changes nothing", () => {

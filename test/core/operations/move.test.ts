@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { BOARD_STATES, moveBoardItem, readBoardItem } from "../../src";
-import { itemThrough, itemUnderReview, refusalOf, reply } from "../support/items";
-import { BOARD, projectWithBoard } from "../support/project";
+import { BOARD_STATES, moveBoardItem, readBoardItem } from "../../../src";
+import { itemThrough, itemUnderReview, refusalOf, reply } from "../../support/items";
+import { BOARD, projectWithBoard } from "../../support/project";
 
 const ALLOWED = {
   todo: ["in-progress", "blocked"],
@@ -100,4 +100,32 @@ test("a damaged item is named, and the rest is listed", () => {
     warnings: [expect.stringContaining("0001-orders.json")],
   });
   expect(project.json(["status", "1"])).toMatchObject({ exit: 1, code: "WL7405" });
+});
+
+test("in an agent's shell, a move that a role guards needs a name", () => {
+  const project = projectWithBoard();
+  itemThrough(project);
+  const move = (...words) => project.json(["status", "1", ...words], { env: { CODEX_CI: "1" } });
+  const askedForName = { code: "WL7403", message: expect.stringContaining("say who you are") };
+  expect(move("in-progress").exit).toBe(0);
+  expect(move("ready-for-review")).toMatchObject(askedForName);
+  expect(project.json(["submit", "1"], { env: { CODEX_CI: "1" } })).toMatchObject(askedForName);
+  expect(move("ready-for-review", "--by", "implementer").exit).toBe(0);
+  for (const words of [["approved"], ["approved", "--force"]]) expect(move(...words)).toMatchObject(askedForName);
+  expect(project.json(["status", "1", "approved"]).exit).toBe(0);
+});
+
+test.each([
+  ["human unblocks it", "blocked:ann in-progress:human", "ann"],
+  ["another agent unblocks it", "blocked:ann in-progress:lead", "ann"],
+  ["human unblocks it by way of todo", "blocked:ann todo:human in-progress:human", "ann"],
+  ["its reviewer sends it back", "ready-for-review:ann in-progress:reviewer", "ann"],
+  ["it is given back and started by another", "todo:ann in-progress:bob", "bob"],
+  ["another takes up the requested changes", "ready-for-review:ann changes-requested:reviewer in-progress:bob", "bob"],
+])("an unassigned item that ann started, after %s", (_case, moves, worker) => {
+  const project = projectWithBoard();
+  itemThrough(project, [], { assignee: null });
+  for (const [state, by] of `in-progress:ann ${moves} ready-for-review`.split(" ").map((move) => move.split(":")))
+    moveBoardItem(1, state, { by }, project.path);
+  expect(project.json(["inbox", "reviewer"]).items[0].command).toContain(`board send ${worker} `);
 });
