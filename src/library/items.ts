@@ -5,10 +5,10 @@ import { commentOnItem } from "../core/operations/comment";
 import { editItem } from "../core/operations/edit";
 import { moveItem } from "../core/operations/move";
 import type { SubmitResult } from "../core/operations/submit";
-import { takeItem, waitToTake } from "../core/operations/take";
 import { listItems, showItem, waitForState } from "../core/views/show";
 import { closeItem } from "../runs/backlog/close";
 import { submitItem } from "../runs/backlog/submit";
+import { takeWork, takeWorkAtOnce } from "../runs/backlog/take";
 import type { HandInResult } from "../runs/operations/hand-in";
 import type { BoardItem, BoardState } from "../store/items/item-format";
 import { checked, type Warned, withBoard, withBoardAsync, withReport } from "./call";
@@ -17,8 +17,8 @@ export type AddInput = InputOf<typeof addItem>;
 export type MoveOptions = Omit<InputOf<typeof moveItem>, "id" | "state">;
 export type EditOptions = Omit<InputOf<typeof editItem>, "id">;
 export type CommentOptions = Omit<InputOf<typeof commentOnItem>, "id" | "text">;
-export type TakeInput = InputOf<typeof takeItem>;
-export type WaitToTakeInput = InputOf<typeof waitToTake>;
+export type TakeInput = InputOf<typeof takeWorkAtOnce>;
+export type WaitToTakeInput = InputOf<typeof takeWork>;
 export type SubmitOptions = Omit<InputOf<typeof submitItem>, "id">;
 export type CloseOptions = Omit<InputOf<typeof closeItem>, "id">;
 export type UntilOptions = Omit<InputOf<typeof waitForState>, "id" | "state">;
@@ -49,14 +49,14 @@ export function commentOnBoardItem(id: number, text: string, options: CommentOpt
   return withBoard(commentOnItem, { ...checked(options), id, text }, cwd);
 }
 
-/** Claims an item and starts it. Throws WL7404 if none is ready, and WL7403 if the named one is held. */
+/** Claims an item and starts it, with its run if it has a flow. Throws WL7404 if none is ready, and WL7403 if the named one is held. */
 export function takeBoardItem(input: TakeInput, cwd?: string): BoardItem {
-  return withBoard(takeItem, input, cwd);
+  return withBoard(takeWorkAtOnce, input, cwd);
 }
 
 /** As `takeBoardItem`, but waits for an item to be ready. */
-export function waitToTakeBoardItem(input: WaitToTakeInput, cwd?: string): Promise<BoardItem> {
-  return withBoardAsync(waitToTake, input, cwd);
+export async function waitToTakeBoardItem(input: WaitToTakeInput, cwd?: string): Promise<BoardItem> {
+  return (await withBoardAsync(takeWork, input, cwd)).item;
 }
 
 /** Moves an item to `ready-for-review` and asks its reviewer. At a run's implement step, it is the hand-in. */

@@ -4,7 +4,6 @@ import { commentOnItem } from "../core/operations/comment";
 import { editItem } from "../core/operations/edit";
 import { moveItem } from "../core/operations/move";
 import { sendMessage } from "../core/operations/send";
-import { waitToTake } from "../core/operations/take";
 import { type Delivery, waitForMail } from "../core/operations/watch";
 import { isFinished } from "../core/rules/run-rules";
 import { nextBoardStates } from "../core/rules/states";
@@ -17,6 +16,7 @@ import { type Fields, optional } from "../fields/field";
 import { itemId } from "../fields/values";
 import { closeItem } from "../runs/backlog/close";
 import { submitItem } from "../runs/backlog/submit";
+import { takeWork } from "../runs/backlog/take";
 import type { BoardItem } from "../store/items/item-format";
 import type { Board } from "../store/locate/board";
 import { firstThatFit, RESULT_CHARACTERS } from "./fit";
@@ -59,8 +59,8 @@ export const BOARD_TOOLS: Record<string, Tool> = {
   take: tool(
     "writes",
     "Claim item `id`, or the next ready one, and start on it.",
-    waitToTake.fields,
-    async (input, { board, caller, signal }) => ({ item: await waitToTake(board, { ...input, signal }, caller) }),
+    takeWork.fields,
+    (input, { board, caller, signal }) => takeWork(board, { ...input, signal }, caller),
   ),
   submit: tool(
     "writes",

@@ -7,10 +7,10 @@ import { editItem } from "../../src/core/operations/edit";
 import { init } from "../../src/core/operations/init";
 import { moveItem } from "../../src/core/operations/move";
 import { sendMessage } from "../../src/core/operations/send";
-import { takeItem } from "../../src/core/operations/take";
 import { WarlockError } from "../../src/errors";
 import { closeItem } from "../../src/runs/backlog/close";
 import { submitItem } from "../../src/runs/backlog/submit";
+import { takeWorkAtOnce } from "../../src/runs/backlog/take";
 import { openBoard } from "../../src/store/locate/board";
 import { Scene } from "../support/crash-scene";
 import { crashTable, Trial } from "../support/crash-table";
@@ -49,7 +49,7 @@ crashTable(busyProject, {
   verdict,
   "several recipients": ({ board }) => sendMessage(board, { ...request, to: "reviewer,tester" }),
   cursor: ({ board }) => raiseCursor(board, "reviewer", 1),
-  take: ({ board }) => takeItem(board, { by: "worker" }),
+  take: ({ board }) => takeWorkAtOnce(board, { by: "worker" }),
   edit: ({ board }) => editItem(board, { id: 2, title: "Bills", assignee: "tester", after: [1] }),
   "edit that keeps a body and tells two agents": {
     given: (project) => editItem(open(project), { id: 1, body: "Old" }),

@@ -47,7 +47,7 @@ test("each success and each failure prints one object with its keys in order, an
      item: add Rates --after 3
      inbox: inbox bob
      item: take
-     submit: submit 3 Done
+     submit: submit 3 Done --commit HEAD
      close: close 3 Dropped --duplicate-of 2
      show: status 1 --until approved
      timedOut: status 2 --until approved --timeout 0

@@ -1,17 +1,24 @@
-import { waitToTake } from "../../core/operations/take";
+import { takeWork } from "../../runs/backlog/take";
 import { ACTIONS } from "../launch/catalog";
 import { mainOf } from "../main";
 import { withWaitingLine } from "../output/waiting-line";
-import { itemDetails } from "../text/item";
+import { nextText } from "../run/outcome";
+import { itemDetails, itemLine } from "../text/item";
+import { paragraphs } from "../text/layout";
 
 export const main = mainOf({
   name: "take",
   summary: ACTIONS.take,
-  fields: waitToTake.fields,
+  fields: takeWork.fields,
   words: ["id"],
   examples: ["take --by implementer", "take 3 --by implementer", "take --by implementer --timeout 90 --json"],
   async run(input, call) {
-    const item = await withWaitingLine(call, () => "Waiting for an item", call.perform(waitToTake, input));
-    return { result: { item }, text: (style) => `Took ${itemDetails(style, item, false)}` };
+    const result = await withWaitingLine(call, () => "Taking an item", call.perform(takeWork, input));
+    const { item, run } = result;
+    return {
+      result,
+      text: (style) =>
+        `Took ${run ? paragraphs(itemLine(style, item), nextText(style, run)) : itemDetails(style, item, false)}`,
+    };
   },
 });

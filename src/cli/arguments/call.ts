@@ -1,6 +1,7 @@
 import type { Notice } from "../../advice";
 import type { Caller } from "../../core/caller";
 import { hostMarkerIn } from "../../hosts/agent-shell";
+import { currentWorkTurn } from "../../process/work-turn";
 import { type Board, openBoard } from "../../store/locate/board";
 import type { Whereabouts } from "../../store/locate/locate";
 import { isTerminal } from "../output/output";
@@ -47,7 +48,8 @@ function shellCaller(): Caller {
   return {
     name: process.env.WARLOCK_AGENT?.trim() || undefined,
     agentSign,
-    mayRunCommands: true,
+    // Under `board work --gates` the loop runs the gates, so the agent's own commands start none in its sandbox.
+    mayRunCommands: currentWorkTurn()?.gates !== "loop",
     // A terminal alone proves nothing, since some hosts give their agent one. A getter, as few commands ask.
     get isPerson(): boolean {
       return agentSign === undefined && isTerminal(STDIN);

@@ -16,6 +16,7 @@ export const ACTIONS = {
   comment: "Add a remark to an item",
   close: "Drop an item that nobody should work on",
   run: "Take an item through steps that the board proves",
+  work: "Start an agent's command whenever the next move is its own",
   serve: "Open a live page of the board",
   doctor: "Find and repair damage",
   setup: "Teach your agents' hosts about the board",

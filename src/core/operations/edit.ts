@@ -99,7 +99,7 @@ function checkDependencies(change: Change, item: BoardItem, after: number[]): vo
 
 /** The new reviewer's `watch` would otherwise sleep through the review. */
 function passReviewOn(change: Change, item: BoardItem, editor: string | null, at: string): void {
-  if (reviewerOf(item) === editor) return;
+  if ((reviewerOf(item) ?? editor) === editor) return;
   const from = asAgentName(workerOf(item)) ?? editor ?? UNNAMED_SENDER;
   requestReview(change, item, {
     from,

@@ -1,69 +1,79 @@
-import { notAllowed, timedOut } from "../../errors";
+import { badArgument, notAllowed } from "../../errors";
 import { type Checked, callersName, optional, required } from "../../fields/field";
 import { agentName, itemId } from "../../fields/values";
 import { headOf } from "../../git/head";
-import { ITEMS, readItem, readItems, writeItem } from "../../store/items/item-files";
+import { readItem, readItems, writeItem } from "../../store/items/item-files";
 import type { BoardItem } from "../../store/items/item-format";
 import { transact } from "../../store/journal/transaction";
-import { waitFor } from "../../store/journal/wait";
 import type { Board } from "../../store/locate/board";
 import type { Caller } from "../caller";
 import { stamp } from "../clock";
-import { NOW, operation, SIGNAL, timeoutField } from "../operation";
+import { NOW } from "../operation";
 import { lookUpOn } from "../rules/dependencies";
-import { isClosed, workerOf } from "../rules/history";
+import { isClosed, withEntry, workerOf } from "../rules/history";
 import { applyMove, dependencyObjection } from "../rules/move-rules";
 import { isOpenTo, readyItems } from "../rules/next-move";
 import { callersCheckout, withWorkplace, workplaceOf } from "../rules/workplace";
 
-const TAKE_FIELDS = {
+export const TAKE_FIELDS = {
   id: optional(itemId()),
   by: callersName(required(agentName("agent"), "who takes it")),
+  reviewer: optional(agentName("reviewer"), "who reviews it, if it names no reviewer"),
   now: NOW,
 };
-type TakeInput = Checked<typeof TAKE_FIELDS>;
 
-/** Claims an item and starts it, by default the next that is ready. Looks once; nothing to take is WL7404. */
-export const takeItem = operation(
-  TAKE_FIELDS,
-  (board, input, caller): BoardItem => claim(board, input, caller, false) ?? nothingToTake(board, input.by, input.id),
-);
+export type TakeRequest = Checked<typeof TAKE_FIELDS>;
 
-/** Waits for an item to become ready. An abort, like the time-out, is WL7404 and takes nothing. */
-export const waitToTake = operation(
-  {
-    ...TAKE_FIELDS,
-    timeoutMs: timeoutField("how long to wait for an item to be ready (default: look once)"),
-    signal: SIGNAL,
-  },
-  async (board, { timeoutMs = 0, signal, ...input }, caller): Promise<BoardItem> => {
-    const item = await waitFor(board, { folder: ITEMS.folder, timeoutMs, signal }, () =>
-      claim(board, input, caller, timeoutMs > 0),
-    );
-    return item ?? nothingToTake(board, input.by, input.id);
-  },
-);
+/** What the layer of runs adds to a claim. */
+export interface ClaimRules {
+  /** Why an item whose prerequisites are approved must still wait. */
+  obstacleTo(item: BoardItem): string | undefined;
+  /** Throws if the item must not be claimed. Gives whether its work is done in the caller's checkout. */
+  admit(item: BoardItem): { isWorkedHere: boolean };
+  /** A named item that is not ready gives nothing, instead of a refusal. */
+  canWait: boolean;
+}
 
-function claim(board: Board, input: TakeInput, caller: Caller, canWait: boolean): BoardItem | undefined {
-  const { by, id } = input;
+/** Makes the caller the assignee of an item and starts it. Gives the item before and after, or nothing if none is ready. */
+export function claimItem(
+  board: Board,
+  request: TakeRequest,
+  caller: Caller,
+  rules: ClaimRules,
+): [before: BoardItem, after: BoardItem] | undefined {
+  const { id, by, reviewer = null } = request;
+  if (reviewer === by) throw badArgument(`${by} cannot review its own work. Name another reviewer.`);
+
   return transact(board, (change) => {
     const lookUp = lookUpOn(change);
-    const item = id === undefined ? readyItems(readItems(change), by, lookUp)[0] : unclaimed(readItem(change, id), by);
+    const item =
+      id === undefined
+        ? readyItems(readItems(change), by, lookUp).find((ready) => !rules.obstacleTo(ready))
+        : unclaimed(readItem(change, id), by);
     if (!item) return undefined;
-    const waiting = dependencyObjection(item, { to: "in-progress" }, lookUp);
-    if (waiting && canWait) return undefined;
+    const waiting = id && (dependencyObjection(item, { to: "in-progress" }, lookUp) ?? rules.obstacleTo(item));
+    if (waiting && rules.canWait) return undefined;
     if (waiting) throw notAllowed(waiting, "Add --timeout <seconds> to wait for that.");
 
-    const checkout = callersCheckout(board, caller);
+    const people = { assignee: by, reviewer: item.reviewer ?? reviewer };
+    const checkout = rules.admit({ ...item, ...people }).isWorkedHere ? callersCheckout(board, caller) : undefined;
     const head = checkout && headOf(checkout.top, checkout.commonDirectory);
     // An earlier worker may have left unfinished work there, so its place goes into the history.
     const isElsewhere = item.checkout !== checkout?.top || item.branch !== head?.branch;
     const note = isElsewhere && workplaceOf(item) ? `Earlier work is ${workplaceOf(item)}.` : null;
-    const move = { to: "in-progress", by, at: stamp(change, input), note, commit: head?.commit } as const;
-    return writeItem(
-      change,
-      withWorkplace(applyMove({ ...item, assignee: by }, move, lookUp), checkout?.top, head?.branch),
-    );
+
+    const move = { to: "in-progress", by, at: stamp(change, request), note, commit: head?.commit } as const;
+    const taken = withWorkplace(applyMove({ ...item, ...people }, move, lookUp), checkout?.top, head?.branch);
+    return [item, writeItem(change, taken)];
+  });
+}
+
+/** Undoes a claim, unless something has happened to the item since. */
+export function giveBack(board: Board, before: BoardItem, taken: BoardItem, note: string): void {
+  transact(board, (change) => {
+    if (JSON.stringify(readItem(change, taken.id)) !== JSON.stringify(taken)) return;
+    const claimed = { ...before, state: taken.state, history: taken.history };
+    writeItem(change, withEntry(claimed, "todo", { by: taken.assignee, at: stamp(change), note }));
   });
 }
 
@@ -83,9 +93,4 @@ function unclaimed(item: BoardItem, by: string): BoardItem {
     `Item ${id} is ${state}${holder ? ` and held by ${holder}` : ""}.`,
     `Run \`board take\` for the next free item, or hand this one on with \`board edit ${id} --assignee ${by}\`.`,
   );
-}
-
-function nothingToTake(board: Board, by: string, id: number | undefined): never {
-  const what = id === undefined ? `No item is ready for ${by}` : `Item ${id} is not ready yet`;
-  throw timedOut(`${what} on the board ${board.directory}.`, "To wait for work: board take --timeout 90");
 }

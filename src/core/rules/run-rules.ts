@@ -55,7 +55,8 @@ export function checkRunAllowsMove({ id, reviewer, run }: BoardItem, move: Move)
 /** `item` has the edit's values already. */
 export function checkRunAllowsEdit({ id, assignee, reviewer, run }: BoardItem, changed: string[]): void {
   if (!run) return;
-  const fixed = changed.find((field) => field === "reviewer" || field === "flow");
+  // Choosing one's own reviewer would be a way past the review. Handing it to the person is not.
+  const fixed = changed.find((field) => (field === "reviewer" && reviewer !== HUMAN) || field === "flow");
   if (fixed) {
     throw notAllowed(
       `Item ${id} has a live run, so its ${fixed} stays.`,
