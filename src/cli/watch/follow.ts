@@ -1,55 +1,74 @@
-import type { Envelope } from "../../core/envelope";
-import { listMessages } from "../../core/operations/cursor";
-import { waitForMail } from "../../core/operations/watch";
-import { messageOf } from "../../errors";
+import type { InputOf } from "../../core/operation";
+import { currentCursor, listMessages } from "../../core/operations/cursor";
+import { type Delivery, type Mail, waitForMail } from "../../core/operations/watch";
 import type { Given } from "../../fields/field";
+import { readBoard } from "../../store/journal/snapshot";
 import type { BoardMessage } from "../../store/mail/inbox-files";
+import { handleUntilSettled } from "../../work/batches";
 import type { Outcome } from "../action";
 import type { Call } from "../arguments/call";
 import { present, runnable } from "../main";
-import { STDOUT, writeAll } from "../output/output";
-import { jsonEscape, printWarnings } from "../output/report";
-import { handleMail, WATCH } from "./once";
+import { printWarnings } from "../output/report";
+import { asSoleHandler, handled } from "./exec";
+import { printJsonLine } from "./json-line";
+import { refuseTimeLimit, shown, WATCH } from "./once";
 
-const BACK_OFF_SECONDS = [1, 2, 4];
+type Wait = InputOf<typeof waitForMail>;
 
 /** With `--json` every envelope here is one line, a failure's too. */
-export const follow = runnable(WATCH, followMail, printLine);
+export const follow = runnable(WATCH, followMail, printJsonLine);
 
-async function followMail(given: Given<typeof WATCH.fields>, call: Call): Promise<number> {
-  const { exec, follow: _follow, timeoutMs = Number.MAX_SAFE_INTEGER, ...input } = given;
-  for (let { since } = input; ; ) {
-    const { mail, markRead } = await call.perform(waitForMail, { ...input, since, timeoutMs });
-    const { result, text } = await withRetries(() => handleMail(call, mail, exec));
-    let cursor = exec ? markRead() : 0;
-    const afterOutput = (): void => {
-      cursor ||= markRead();
-    };
-    if ((await present(call, { result, text: (style) => `${text(style)}\n`, afterOutput }, printLine)) !== 0) return 1;
-    call.board.warnings.clear();
-    const { number, at } = mail.messages.at(-1) as BoardMessage;
-    const isReplaying = input.since !== undefined && cursor > number;
+function followMail(given: Given<typeof WATCH.fields>, call: Call): Promise<number> {
+  const { exec, timeLimitMs, follow: _follow, timeoutMs = Number.MAX_SAFE_INTEGER, ...rest } = given;
+  const wait = { ...rest, timeoutMs };
+  if (!exec) {
+    refuseTimeLimit(given);
+    return eachBatch(call, wait, async ({ mail, markRead }) =>
+      (await print(call, shown(mail), markRead)) ? mail : undefined,
+    );
+  }
+
+  const warn = (fact: string): void => printWarnings([{ fact }]);
+  return asSoleHandler({ ...wait, exec, timeLimitMs }, call, timeoutMs, (command) =>
+    eachBatch(call, wait, async (delivery) => {
+      let newest = delivery.mail;
+      for await (const mail of handleUntilSettled(call.board, { ...command, limit: wait.limit }, delivery, warn)) {
+        if (!(await print(call, handled(mail)))) return undefined;
+        if (lastMessageOf(mail).number > lastMessageOf(newest).number) newest = mail;
+      }
+      return newest;
+    }),
+  );
+}
+
+/** `handle` resolves to the newest mail that it dealt with, or to nothing if our own output has failed. */
+async function eachBatch(
+  call: Call,
+  wait: Wait,
+  handle: (delivery: Delivery) => Promise<Mail | undefined>,
+): Promise<number> {
+  for (let { since } = wait; ; ) {
+    const mail = await handle(await call.perform(waitForMail, { ...wait, since }));
+    if (!mail) return 1;
+
+    const { agent } = mail;
+    const { number, at } = lastMessageOf(mail);
+    const cursor = readBoard(call.board).tolerating(() => currentCursor(call.board, agent)) ?? 0;
+    const isReplaying = wait.since !== undefined && cursor > number;
     // A cursor that could not move would bring this batch again for ever.
     const isStuck =
-      cursor < number &&
-      listMessages(call.board, { agent: mail.agent, since: number - 1 }).some((kept) => kept.at === at);
+      cursor < number && listMessages(call.board, { agent, since: number - 1 }).some((kept) => kept.at === at);
     since = isReplaying || isStuck ? number : undefined;
   }
 }
 
-async function withRetries(attempt: () => Promise<Outcome>): Promise<Outcome> {
-  for (const seconds of BACK_OFF_SECONDS) {
-    try {
-      return await attempt();
-    } catch (error) {
-      printWarnings([{ fact: `${messageOf(error)} Trying again in ${seconds} s.` }]);
-      await new Promise((resolve) => setTimeout(resolve, seconds * 1000));
-    }
-  }
-  return attempt();
+async function print(call: Call, { result, text }: Outcome, afterOutput = (): unknown => undefined): Promise<boolean> {
+  const spaced: Outcome = { result, text: (style) => `${text(style)}\n`, afterOutput: () => void afterOutput() };
+  const exit = await present(call, spaced, printJsonLine);
+  call.board.warnings.clear();
+  return exit === 0;
 }
 
-function printLine(envelope: Envelope): boolean {
-  // Some readers of lines split at these, and some terminals obey them.
-  return writeAll(STDOUT, `${JSON.stringify(envelope).replace(/[\x7f-\x9f\u2028\u2029]/g, jsonEscape)}\n`);
+function lastMessageOf({ messages }: Mail): BoardMessage {
+  return messages.at(-1) as BoardMessage;
 }

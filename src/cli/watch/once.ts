@@ -1,22 +1,17 @@
 import { type Mail, waitForMail } from "../../core/operations/watch";
-import { optional } from "../../fields/field";
-import { line, yesOrNo } from "../../fields/values";
+import { type Given, optional } from "../../fields/field";
+import { yesOrNo } from "../../fields/values";
+import { commandValue, TIME_LIMIT } from "../../work/command-fields";
 import type { Action, Outcome } from "../action";
-import type { Call } from "../arguments/call";
+import { refuseFlags } from "../arguments/input";
 import { ACTIONS } from "../launch/catalog";
 import { withWaitingLine } from "../output/waiting-line";
 import { mailText } from "../text/mail";
 
 const WATCH_OPTIONS = {
   ...waitForMail.fields,
-  exec: {
-    ...optional(
-      line("command", "command"),
-      "give the mail to a shell command, as JSON on stdin; it is read once that exits 0",
-    ),
-    // With `--exec "$REVIEWER"` and that variable unset, the mail would be used up unreviewed.
-    ifBlank: "Give a command, such as: --exec ./review.sh",
-  },
+  exec: optional(commandValue(), "give the mail to a shell command, as JSON on stdin; it is read once that exits 0"),
+  timeLimitMs: TIME_LIMIT,
   follow: optional(yesOrNo(), "go on after each batch; with --json, print one object a line"),
 };
 
@@ -30,19 +25,21 @@ export const WATCH: Action<typeof WATCH_OPTIONS> = {
     "watch reviewer --since 0 --json",
     "watch reviewer --follow --exec ./review.sh",
   ],
-  async run({ exec, follow: _follow, ...input }, call) {
+  async run(given, call) {
+    const { exec, timeLimitMs, follow: _follow, ...input } = given;
+    if (exec) return (await import("./exec")).execOnce({ ...input, exec, timeLimitMs }, call);
+    refuseTimeLimit(given);
+
     const describe = (): string => `Waiting for mail to ${input.agent ?? call.caller.name}`;
     const { mail, markRead } = await withWaitingLine(call, describe, call.perform(waitForMail, input));
-    const outcome = await handleMail(call, mail, exec);
-    if (!exec) return { ...outcome, afterOutput: () => void markRead() };
-
-    // The command has the mail, whatever becomes of our own output.
-    markRead();
-    return outcome;
+    return { ...shown(mail), afterOutput: () => void markRead() };
   },
 };
 
-export async function handleMail(call: Call, mail: Mail, command: string | undefined): Promise<Outcome> {
-  if (command) return (await import("./exec")).execOnMail(call, command, mail);
+export function refuseTimeLimit(given: Given<typeof WATCH_OPTIONS>): void {
+  refuseFlags(WATCH_OPTIONS, given, ["timeLimitMs"], "limits the command of --exec. To limit the wait, use --timeout.");
+}
+
+export function shown(mail: Mail): Outcome {
   return { result: { timedOut: false, ...mail }, text: (style) => mailText(style, mail.messages) };
 }

@@ -27,10 +27,21 @@ export class LocalFile {
 
   /** Whole or not at all, whoever else writes it. */
   replace(text: string): void {
-    makeFolders(this.board.directory, this.folder);
-    const partial = `${this.path}.${randomName()}`;
-    disk.createExclusively(partial, text);
-    renameOver(partial, this.path);
+    renameOver(this.writePartial(text), this.path);
+  }
+
+  /** Makes the file, whole, unless it exists. Of several that try at once, one gets true. */
+  create(text: string): boolean {
+    const partial = this.writePartial(text);
+    try {
+      disk.link(partial, this.path);
+      return true;
+    } catch (error) {
+      if (errnoOf(error) === "EEXIST") return false;
+      throw error;
+    } finally {
+      disk.remove(partial);
+    }
   }
 
   /** A descriptor that appends, for a child's output. The caller closes it. */
@@ -46,6 +57,18 @@ export class LocalFile {
   remove(): void {
     bestEffort(() => disk.remove(this.path));
   }
+
+  private writePartial(text: string): string {
+    makeFolders(this.board.directory, this.folder);
+    const partial = `${this.path}.${randomName()}`;
+    disk.createExclusively(partial, text);
+    return partial;
+  }
+}
+
+/** The names of the local files that belong to `parent`. */
+export function listLocalFiles(board: Board, parent = "."): string[] {
+  return bestEffort(() => disk.list(path.join(board.directory, parent, ".local"))) ?? [];
 }
 
 /** Windows refuses to replace a file while a reader or a virus scanner has it open, which lasts only a moment. */

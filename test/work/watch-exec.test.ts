@@ -1,17 +1,13 @@
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { moveBoardItem, readBoardCursor } from "../../src";
 import { connect } from "../mcp/client";
 import { pathWithBoard } from "../support/guide";
 import { itemThrough, send } from "../support/items";
 import { BOARD, emptyProject, projectWithBoard, repositoryWithBoard } from "../support/project";
 
-const until = (check) => vi.waitFor(check, { timeout: 60_000, interval: 20 });
+import { FAST_CLOCK, linesOf, mailTo, until } from "./support";
+
 const cursorOf = (project) => readBoardCursor("reviewer", project.path);
-const linesOf = (stdout) =>
-  stdout
-    .split("\n")
-    .slice(0, -1)
-    .map((line) => JSON.parse(line));
 
 test("the command gets the batch on stdin, runs in the current folder, and prints to our stderr", () => {
   const project = projectWithBoard();
@@ -153,30 +149,82 @@ test("--follow leaves mail unread when its reader has gone", async () => {
   expect([(await done).exit, cursorOf(project)]).toEqual([1, 0]);
 });
 
-test("--follow tries a failed command again, and gives up with exit 1 after four tries", async () => {
-  const [recovers, fails] = [projectWithBoard(), projectWithBoard()];
-  const follow = (project, command) => {
-    send(project);
-    return project.start(["watch", "reviewer", "--follow", "--timeout", "0", "--exec", `echo try >> tries; ${command}`])
-      .done;
-  };
-  const ends = await Promise.all([follow(recovers, "test $(wc -l < tries) = 2"), follow(fails, "false")]);
-  expect([ends[0].exit, recovers.read("tries"), cursorOf(recovers)]).toEqual([3, "try\n".repeat(2), 1]);
-  expect([ends[1].exit, fails.read("tries"), cursorOf(fails)]).toEqual([1, "try\n".repeat(4), 0]);
-});
-
-test("stopping the watcher stops all of the command, and leaves the mail unread", async () => {
+test("--follow outlasts a command that fails for a while, and tells the person once", async () => {
   const project = projectWithBoard();
   send(project);
-  const { child, output, done } = project.start([
-    "watch",
-    "reviewer",
-    "--exec",
-    "(echo started; exec sleep 600); true",
+  const command = "echo SECRET; echo try >> tries; test $(wc -l < tries) = 4";
+  const { exit } = await project.start(["watch", "reviewer", "--follow", "--timeout", "0", "--exec", command], {
+    env: FAST_CLOCK,
+  }).done;
+
+  expect([exit, project.read("tries"), cursorOf(project)]).toEqual([3, "try\n".repeat(4), 1]);
+  expect(mailTo("human", project)).toMatchObject([
+    { from: "reviewer", subject: "The command of reviewer keeps failing" },
   ]);
-  await until(() => expect(output.stderr).toContain("started"));
-  child.kill("SIGTERM");
-  // The command holds our stderr, so this ends only when it has.
-  await done;
-  expect([child.signalCode, cursorOf(project)]).toEqual(["SIGTERM", 0]);
+  expect(JSON.stringify(mailTo("human", project))).not.toContain("SECRET");
 });
+
+test("--follow sets aside a batch that fails while later mail succeeds", async () => {
+  const project = projectWithBoard();
+  for (const subject of ["poison", "good", "fine"]) send(project, { subject });
+  const command = "tee -a seen | grep -qv poison";
+  const args = ["watch", "reviewer", "--follow", "--json", "--limit", "1", "--timeout", "0", "--exec", command];
+  const { exit, stdout } = await project.start(args, { env: FAST_CLOCK }).done;
+
+  const handled = linesOf(stdout).flatMap(({ messages = [] }) => messages.map(({ subject }) => subject));
+  expect([exit, handled, cursorOf(project)]).toEqual([3, ["good", "fine"], 3]);
+  expect(mailTo("human", project).at(-1)?.body).toContain("board watch reviewer --since 0 --limit 1");
+});
+
+test("of two watchers on one inbox only one handles a batch, and the other takes over when it is killed", async () => {
+  const project = projectWithBoard();
+  const watchers = [0, 1].map(() => project.start(["watch", "reviewer", "--follow", "--exec", "cat >> seen"]));
+  const isWaiting = ({ output }) => output.stderr.includes("is handling the mail of reviewer");
+  await until(() => expect(watchers.filter(isWaiting)).toHaveLength(1));
+  expect(project.json(["watch", "reviewer", "--timeout", "0", "--exec", "true"]).exit).toBe(3);
+
+  send(project);
+  await until(() => expect(cursorOf(project)).toBe(1));
+  watchers.find((watcher) => !isWaiting(watcher))?.child.kill("SIGKILL");
+  send(project);
+  await until(() => expect(cursorOf(project)).toBe(2));
+  expect(linesOf(project.read("seen")).map(({ messages }) => messages.map(({ number }) => number))).toEqual([[1], [2]]);
+});
+
+test("a command past its time limit is ended, and the limit needs a command", () => {
+  const project = projectWithBoard();
+  send(project);
+  const late = project.json(["watch", "reviewer", "--exec", "sleep 600", "--time-limit", "0.05"]);
+  expect([late.exit, late.message, cursorOf(project)]).toEqual([
+    1,
+    expect.stringContaining("timed out after 0.05 s"),
+    0,
+  ]);
+  expect(project.json(["watch", "reviewer", "--time-limit", "5"]).message).toContain("use --timeout");
+});
+
+test("a command of several lines reaches the shell as it was given", () => {
+  const project = projectWithBoard();
+  send(project);
+  project.run(["watch", "reviewer", "--exec", "echo 'a  b' > said\necho c >> said"]);
+  expect(project.read("said")).toBe("a  b\nc\n");
+});
+
+test.each(["SIGTERM", "SIGKILL"] as const)(
+  "%s to the watcher stops all of the command, and leaves the mail unread",
+  async (signal) => {
+    const project = projectWithBoard();
+    send(project);
+    const { child, output, done } = project.start([
+      "watch",
+      "reviewer",
+      "--exec",
+      "(echo started; exec sleep 600); true",
+    ]);
+    await until(() => expect(output.stderr).toContain("started"));
+    child.kill(signal);
+    // The command holds our stderr, so this ends only when it has.
+    await done;
+    expect([child.signalCode, cursorOf(project)]).toEqual([signal, 0]);
+  },
+);
