@@ -3,7 +3,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import * as library from "../../src";
 import { failing, isCommit, killedAfterCommit, killedAt, pausedAt } from "../support/faults";
 import { followGuide } from "../support/guide";
-import { BOARD, emptyProject, type Project, projectWithBoard, repositoryWithBoard } from "../support/project";
+import { BOARD, emptyProject, type Project, projectWithBoard, ROOT, repositoryWithBoard } from "../support/project";
 
 const ITEM = `${BOARD}/items/0001-orders.json`;
 const CURSOR = `${BOARD}/cursors/human`;
@@ -38,6 +38,8 @@ test("the command exits 0 on a healthy board, else 1 with WL7405, each file and 
 
 describe("what needs a person is reported, and --fix leaves it alone", () => {
   const copy = (from, to) => (project) => project.write(to, project.read(from));
+  const withKeys = (keys) => (project) =>
+    project.write(ITEM, JSON.stringify({ ...JSON.parse(project.read(ITEM)), ...keys }));
   test.each([
     [
       "an item named without its dash",
@@ -72,6 +74,22 @@ describe("what needs a person is reported, and --fix leaves it alone", () => {
     ],
     ["a damaged run", (project) => project.write(`${BOARD}/runs/1/run.json`, "{}"), problem("run.json", "invalid")],
     [
+      "an item that waits for a deleted one",
+      withKeys({ after: [7] }),
+      problem(ITEM, "#7, which is gone", "board edit 1"),
+    ],
+    ["an item that waits for itself", withKeys({ after: [1] }), problem(ITEM, "waits for itself", "--clear after")],
+    [
+      "an assignee that no agent can be",
+      withKeys({ assignee: "Front End" }),
+      problem(ITEM, '"Front End"', "--assignee"),
+    ],
+    [
+      "an item whose run is gone",
+      withKeys({ run: { flow: "do", step: "implement", status: "agent" } }),
+      problem(ITEM, "the run is gone", 'delete the "run" key'),
+    ],
+    [
       "a damaged manifest",
       (project) => {
         killedAfterCommit(() => send(project, "Staged"));
@@ -105,7 +123,7 @@ describe("what loses nothing is repaired, but only with --fix", () => {
     [
       "a killed command's staged files",
       (project) => killedAt(isCommit, () => send(project, "Never sent")),
-      Array(2).fill(problem(".journal/staging/4-", "stopped before its commit")),
+      Array(2).fill(problem(".journal/staging/4-", "stopped before its change landed")),
       2,
     ],
     [
@@ -169,6 +187,35 @@ test("a folder that cannot be written is reported, with the path to allow", () =
   expect(failing("EACCES", isInbox, () => examine(project)).problems).toEqual([
     problem("to-human", "cannot be written (EACCES)", project.file(`${BOARD}/to-human`)),
   ]);
+});
+
+test.each([
+  ["EPERM", isCommit, "without hard links"],
+  ["ENOSPC", ({ name }) => name === "createExclusively", "cannot be written (ENOSPC)"],
+])("a disk on which no change can land is reported (%s)", (code, matches, what) => {
+  const project = usedProject();
+  expect(failing(code, matches, () => examine(project)).problems).toEqual([problem(BOARD, what)]);
+});
+
+describe("a live run", () => {
+  function withLiveRun() {
+    const project = emptyProject();
+    fs.cpSync(`${ROOT}/test/fixtures/schema-1/board`, project.file(BOARD), { recursive: true });
+    return project;
+  }
+
+  test("whose item was deleted is reported", () => {
+    const project = withLiveRun();
+    project.remove(`${BOARD}/items/0003-totals.json`);
+    expect(examine(project).problems).toEqual([problem("runs/3/run.json", "item is gone", "board run reset 3")]);
+  });
+
+  test("that the list of live runs leaves out is put back on it", () => {
+    const project = withLiveRun();
+    project.write(`${BOARD}/runs/live`, "");
+    expect(examine(project, true)).toEqual({ problems: [], fixed: [problem("runs/3/run.json", "leaves out")] });
+    expect(project.read(`${BOARD}/runs/live`)).toBe("3\n");
+  });
 });
 
 test("a folder that cannot be watched is reported", () => {

@@ -38,7 +38,7 @@ export interface Outcome {
   warnings: string[];
 }
 
-export const reader: Command = ({ board }) => readStatus(board);
+export const reader: Command = ({ board }) => readStatus(board, {});
 export const adder: Command = ({ board }) => addItem(board, { title: "Next" });
 export const sender: Command = ({ board }) => sendMessage(board, { to: "reviewer", from: "human", subject: "Rival" });
 
@@ -102,7 +102,7 @@ export class Scene {
     const files = [...this.tree()].filter(([file, text]) => text !== null && !/\/\.(journal|local)\//.test(file));
     const shown = files.map(([file, text]) => {
       // Two racing `init`s may each append the rule, which git takes as one.
-      const content = file.endsWith("/.gitignore") ? [...new Set(text.split("\n"))].join("\n") : text;
+      const content = /\/(.gitignore|exclude)$/.test(file) ? [...new Set(text.split("\n"))].join("\n") : text;
       return `== ${file.slice(this.root.length)}\n${content}`;
     });
     return shown

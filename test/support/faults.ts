@@ -9,7 +9,17 @@ export interface Operation {
   detail?: string | Buffer;
 }
 
-const WRITES = ["makeFolder", "createExclusively", "append", "replace", "link", "rename", "empty", "remove"];
+const WRITES = [
+  "makeFolder",
+  "createExclusively",
+  "append",
+  "replace",
+  "link",
+  "rename",
+  "empty",
+  "remove",
+  "removeFolder",
+];
 
 export const isWrite = ({ name }: Operation) => WRITES.includes(name);
 export const isSync = ({ name }: Operation) => name.startsWith("sync");

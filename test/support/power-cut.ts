@@ -8,7 +8,8 @@ export type Tree = Map<string, string | null>;
 export function readTree(folder: string, tree: Tree = new Map()) {
   for (const entry of fs.readdirSync(folder, { withFileTypes: true })) {
     const file = `${folder}/${entry.name}`;
-    if (entry.name === ".git") continue;
+    // A repository with commits is too large to restore at every crash point, and no row changes one.
+    if (entry.name === ".git" && (entry.isFile() || fs.existsSync(`${file}/index`))) continue;
     tree.set(file, entry.isDirectory() ? null : fs.readFileSync(file, "latin1"));
     if (entry.isDirectory()) readTree(file, tree);
   }
@@ -81,7 +82,8 @@ function effectsOf({ name, path: file, detail }: Operation, live: Disk, root: st
   if (name === "replace") return [naming(file, { initial: bytes })];
   if (name === "link") return [naming(detail as string, inode)];
   if (name === "rename") return [naming(detail as string, inode, file)];
-  if (name === "remove") return [{ syncedBy: path.dirname(file), apply: ({ names }) => void names.delete(file) }];
+  if (name.startsWith("remove"))
+    return [{ syncedBy: path.dirname(file), apply: ({ names }) => void names.delete(file) }];
   if (name === "empty") return [filling(inode, "")];
   const content = (live.contents.get(inode) ?? inode.initial) + bytes;
   return [...(existing ? [] : [naming(file, inode)]), ...(content ? [filling(inode, content)] : [])];

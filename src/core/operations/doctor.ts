@@ -4,10 +4,13 @@ import { bestEffort } from "../../store/disk/disk";
 import { inspectFiles } from "../../store/doctor/inspect-files";
 import { inspectJournal } from "../../store/doctor/inspect-journal";
 import { inspectPlace } from "../../store/doctor/inspect-place";
+import { inspectWork } from "../../store/doctor/inspect-work";
 import { type Finding, findingsOf, type Problem } from "../../store/doctor/problems";
+import { slotExists } from "../../store/journal/journal";
 import { Snapshot } from "../../store/journal/snapshot";
-import { type Board, boardAt, openBoard, readMarker, shownPath } from "../../store/locate/board";
-import { locateBoard, MARKER, type Whereabouts } from "../../store/locate/locate";
+import { type Board, boardAt, openBoard, readBoardFile, shownPath } from "../../store/locate/board";
+import { BOARD_FILE } from "../../store/locate/layout";
+import { locateBoard, type Whereabouts } from "../../store/locate/locate";
 import { operation } from "../operation";
 
 /** One repair can uncover another: a cursor cannot be mended until the journal's hole is. */
@@ -23,7 +26,7 @@ export const examine = operation(
   { fix: optional(yesOrNo(), "make the repairs that lose nothing") },
   (whereabouts: Whereabouts, { fix }): DoctorReport => {
     const location = locateBoard(whereabouts);
-    // Not opened when it is there, since a damaged marker is a finding like any other.
+    // Not opened when it is there, since a damaged `board.json` is a finding like any other.
     const board = location.found ? boardAt(location) : openBoard(whereabouts);
     let findings = inspect(board);
     const fixed: Finding[] = [];
@@ -40,15 +43,27 @@ export const examine = operation(
 
 function inspect(board: Board): Finding[] {
   const remedy = 'Write {"schemaVersion": 1} into it, or restore it from a copy.';
-  const marker = findingsOf(shownPath(board, MARKER), () => readMarker(board) && [], remedy);
+  const unreadable = findingsOf(shownPath(board, BOARD_FILE), () => readBoardFile(board) && [], remedy);
   // Its format is unknown, so nothing else can be judged, and nothing may be repaired.
-  if (marker.length > 0) return marker;
+  if (unreadable.length > 0) return unreadable;
+
   const snapshot = new Snapshot(board);
-  const findings = [inspectJournal, inspectPlace, inspectFiles].flatMap((step) =>
+  const findings = [inspectJournal, inspectPlace, inspectFiles, inspectWorkAtRest].flatMap((step) =>
     findingsOf(board.shownDirectory, () => step(snapshot)),
   );
   // Two steps can meet the same obstacle.
   return [...new Map(findings.map((finding) => [`${finding.file} ${finding.problem}`, finding])).values()];
+}
+
+/** A run and its item change together, so a finding counts only if no transaction came between reading the two. */
+function inspectWorkAtRest({ board }: Snapshot): Finding[] {
+  const snapshot = new Snapshot(board);
+  const findings = inspectWork(snapshot);
+  if (findings.length === 0 || !slotExists(board, snapshot.slot + 1)) return findings;
+  const again = inspectWork(new Snapshot(board));
+  return findings.filter(({ file, problem }) =>
+    again.some((other) => other.file === file && other.problem === problem),
+  );
 }
 
 function problemOf({ file, problem, remedy }: Finding): Problem {

@@ -2,8 +2,10 @@ import { optional } from "../../fields/field";
 import { yesOrNo } from "../../fields/values";
 import { tryGit } from "../../git/git";
 import type { Board } from "../../store/locate/board";
+import { isBare } from "../../store/locate/checkout";
 import { createBoard } from "../../store/locate/create";
-import { BOARD_DIRECTORY, MARKER, type Whereabouts } from "../../store/locate/locate";
+import { BOARD_DIRECTORY, BOARD_FILE } from "../../store/locate/layout";
+import type { Whereabouts } from "../../store/locate/locate";
 import { currentTime } from "../clock";
 import { NOW, operation } from "../operation";
 
@@ -33,10 +35,17 @@ export const init = operation(
 );
 
 function warnIfStillIgnored(board: Board): void {
+  if (board.checkout && board.project === board.checkout.main && isBare(board.checkout)) {
+    const fact = `Git cannot commit the board in ${board.project}, which belongs to a bare repository.`;
+    board.warnings.add(fact, "Move its .warlock folder into one of the worktrees.");
+    return;
+  }
+
   const check = (...flags: string[]): string =>
-    tryGit(board.project, ["check-ignore", ...flags, `${BOARD_DIRECTORY}/${MARKER}`]).stdout;
+    tryGit(board.project, ["check-ignore", ...flags, `${BOARD_DIRECTORY}/${BOARD_FILE}`]).stdout;
   if (check() === "") return;
   board.warnings.add(
-    `Git still ignores the board, by the rule ${check("--verbose").split("\t")[0]}. Remove that rule.`,
+    `Git still ignores the board, by the rule ${check("--verbose").split("\t")[0]}.`,
+    "Remove that rule.",
   );
 }

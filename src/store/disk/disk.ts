@@ -6,7 +6,7 @@ import { readUpTo } from "./text";
 export const LARGEST_FILE = 256 * 1024 * 1024;
 
 /**
- * The one seam between the store and the file system. Tests replace these members to stop a change
+ * Every file operation of the store. Tests replace these members to stop a change
  * at each operation, so each is a single step that happens or throws.
  */
 export const disk = {
@@ -59,6 +59,9 @@ export const disk = {
   remove(path: string): void {
     fs.unlinkSync(path);
   },
+  removeFolder(folder: string): void {
+    fs.rmdirSync(folder);
+  },
   setModified(path: string, timeMs: number): void {
     fs.utimesSync(path, timeMs / 1000, timeMs / 1000);
   },
@@ -99,6 +102,18 @@ export function makeFolders(root: string, folder: string): void {
   for (const name of folder.split("/")) {
     path += `/${name}`;
     if (!disk.stat(path)) ignoring("EEXIST", () => disk.makeFolder(path));
+  }
+}
+
+/** Replaces a file whole or not at all, whoever else writes it. A power cut may undo it, since nothing is synced. */
+export function replaceFile(path: string, content: string | Buffer): void {
+  const partial = `${path}.${randomName()}`;
+  try {
+    disk.createExclusively(partial, content);
+    disk.rename(partial, path);
+  } catch (error) {
+    bestEffort(() => disk.remove(partial));
+    throw error;
   }
 }
 

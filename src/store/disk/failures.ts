@@ -3,7 +3,12 @@ import { ErrorCode, errnoOf, messageOf, WarlockError } from "../../errors";
 const PERMISSION_ERRORS = ["EACCES", "EPERM", "EROFS"];
 
 export function damaged(file: string, cause: string): WarlockError {
-  return new WarlockError(ErrorCode.damaged, `${file} ${cause}. Run \`board doctor\` for the remedy.`, { file, cause });
+  return new WarlockError(
+    ErrorCode.damaged,
+    `${file} ${cause}.`,
+    { file, cause },
+    "Run `board doctor` for the remedy.",
+  );
 }
 
 /** Turns a failed file operation into WL7406; any other error passes through. `landed` is for changes. */
@@ -20,8 +25,9 @@ export function inaccessible(
     : "Clear the cause, then run `board doctor`.";
   return new WarlockError(
     ErrorCode.inaccessible,
-    `The board cannot be ${landed === undefined ? "read" : "written"}: ${messageOf(error)}. ${outcome} ${remedy}`,
+    `The board cannot be ${landed === undefined ? "read" : "written"}: ${messageOf(error)}. ${outcome}`,
     { landed: landed ?? false },
+    remedy,
   );
 }
 

@@ -3,9 +3,8 @@ import { ITEMS, readItemFile } from "../items/item-files";
 import { CONFLICT_SUFFIX } from "../journal/finish";
 import type { Snapshot } from "../journal/snapshot";
 import { transact } from "../journal/transaction";
-import { readMarker } from "../locate/board";
+import { CURSORS } from "../locate/layout";
 import {
-  CURSORS,
   cursorFile,
   cursorOwners,
   inboxOf,
@@ -83,7 +82,7 @@ function inspectCursor(snapshot: Snapshot, agent: string): Finding[] {
     snapshot.list(inbox.folder, true);
     if (cursor <= highestTaken(snapshot, inbox)) return [];
     // On an older branch this is right: the cursor keeps the numbers of the newer one from being taken again.
-    if (readMarker(snapshot.board).tracked) return [];
+    if (snapshot.board.tracked) return [];
     const repair = (): void =>
       transact(snapshot.board, (change) => {
         const current = readCursor(change, agent);

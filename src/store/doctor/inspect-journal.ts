@@ -3,9 +3,10 @@ import { bestEffort, disk, ignoring } from "../disk/disk";
 import { sleep } from "../disk/sleep";
 import { Change } from "../journal/change";
 import { stagedPath } from "../journal/finish";
-import { JOURNAL, refuseForeignJournal, STAGING, slotExists, slotFile } from "../journal/journal";
+import { refuseForeignJournal, slotExists, slotFile } from "../journal/journal";
 import { publish } from "../journal/publish";
 import { Snapshot } from "../journal/snapshot";
+import { JOURNAL, STAGING } from "../locate/layout";
 import { type Finding, findingFrom, RUN_FIX } from "./problems";
 
 /** A running writer's files are gone again well within this. */
@@ -35,7 +36,7 @@ function findHoles(snapshot: Snapshot): Finding[] {
     const problem = `is missing from the journal${slot - first > 1 ? `, and so are the ${slot - first - 1} after it` : ""}`;
     if (slot - first > 1_000_000)
       return [{ file, problem, remedy: `Delete the stray file ${snapshot.shown(slotFile(slot))}.` }];
-    // An empty slot is a commit that changes nothing.
+    // An empty slot is a transaction that changes nothing.
     const repair = (): void => {
       for (let missing = slot - 1; missing >= first; missing--) {
         ignoring("EEXIST", () => disk.createExclusively(`${board.directory}/${slotFile(missing)}`, ""));
@@ -67,7 +68,7 @@ function abandonedFiles(snapshot: Snapshot): Finding[] {
   const before = snapshot.list(STAGING);
   if (before.length > 0) sleep(STAGING_GRACE_MS);
   const remove = (name: string): void => {
-    // Its writer may only be paused. Taking the slot it aims at makes it start again, instead of committing a file that is gone.
+    // Its writer may only be paused. Taking the slot it aims at makes it start again, instead of landing a change with a file that is gone.
     const change = new Change(board);
     if (change.obstacle) return;
     const aim = Number.parseInt(name, 10);
@@ -79,7 +80,7 @@ function abandonedFiles(snapshot: Snapshot): Finding[] {
     .filter((name) => before.includes(name))
     .map((name) => ({
       file: snapshot.shown(`${STAGING}/${name}`),
-      problem: "was left by a command that stopped before its commit",
+      problem: "was left by a command that stopped before its change landed",
       remedy: RUN_FIX,
       repair: () => remove(name),
     }));

@@ -1,29 +1,63 @@
 import fs from "node:fs";
 import path from "node:path";
 import { errnoOf, messageOf, WarlockError } from "../../errors";
-import { bestEffort, disk } from "../disk/disk";
+import { bestEffort, disk, ignoring, makeFolders, randomName } from "../disk/disk";
 import { decodeText } from "../disk/text";
 import { ITEMS } from "../items/item-files";
-import { JOURNAL, STAGING } from "../journal/journal";
+import { stagedPath } from "../journal/finish";
+import { NO_HARD_LINKS, USE_LOCAL_DISK } from "../journal/publish";
 import type { Snapshot } from "../journal/snapshot";
 import { checkTargets } from "../journal/targets";
 import type { Board } from "../locate/board";
 import { findCheckout, linkedWorktrees } from "../locate/checkout";
-import { BOARD_DIRECTORY, MARKER } from "../locate/locate";
-import { CURSORS, inboxOf, inboxOwners } from "../mail/inbox-files";
+import { protectFromGit } from "../locate/git-protection";
+import { BOARD_DIRECTORY, BOARD_FILE, CURSORS, JOURNAL, STAGING, TIMES } from "../locate/layout";
+import { inboxOf, inboxOwners } from "../mail/inbox-files";
+import { eventsOf, RUNS } from "../runs/run-events";
+import { readLive } from "../runs/run-files";
 import { type Finding, findingFrom } from "./problems";
 
 const SEARCH_DEPTH = 6;
 const NOT_SEARCHED = [".git", ".warlock", "node_modules"];
 
-/** Whether the board's folders can be written and watched, and whether it is the project's only board. */
+/** Whether the board can be written and watched, is safe from git, and is the project's only board. */
 export function inspectPlace(snapshot: Snapshot): Finding[] {
-  return [...unwritableFolders(snapshot), ...unwatchable(snapshot.board), ...otherBoards(snapshot.board)];
+  const { board } = snapshot;
+  const unwritable = unwritableFolders(snapshot);
+  const exposure = protectFromGit(board);
+  // Both of these need to write, so they would only repeat that a folder cannot be written.
+  const others = (): Finding[] => [
+    ...withoutHardLinks(board),
+    ...(exposure ? [{ file: board.shownDirectory, ...exposure }] : []),
+  ];
+  return [...(unwritable.length > 0 ? unwritable : others()), ...unwatchable(board), ...otherBoards(board)];
+}
+
+/** Makes a link as a transaction does, since only trying tells whether a file system allows it. */
+function withoutHardLinks(board: Board): Finding[] {
+  // Slot 0 is always finished, so any transaction sweeps these away if this command is killed.
+  const [file, link] = [1, 2].map(() => stagedPath(board, `0-${randomName()}`)) as [string, string];
+  try {
+    makeFolders(board.directory, STAGING);
+    disk.createExclusively(file, "");
+    ignoring("ENOENT", () => disk.link(file, link));
+    return [];
+  } catch (error) {
+    const errno = errnoOf(error);
+    if (errno === undefined) throw error;
+    const finding = NO_HARD_LINKS.includes(errno)
+      ? { problem: `is on a file system without hard links (${errno}), so nothing can change`, remedy: USE_LOCAL_DISK }
+      : { problem: `cannot be written (${errno})`, remedy: "Clear that cause, such as a full disk." };
+    return [{ file: board.shownDirectory, ...finding }];
+  } finally {
+    for (const made of [file, link]) bestEffort(() => disk.remove(made));
+  }
 }
 
 function unwritableFolders(snapshot: Snapshot): Finding[] {
   const { board } = snapshot;
   const numbered = [ITEMS, ...inboxOwners(snapshot).map(inboxOf)].flatMap(({ folder }) => [folder, `${folder}/.seq`]);
+  const runs = [RUNS, ...readLive(snapshot).flatMap(({ item }) => [`${RUNS}/${item}`, eventsOf(item).folder])];
   const inspect = (folder: string): Finding[] => {
     const file = folder === "." ? board.shownDirectory : snapshot.shown(folder);
     try {
@@ -36,7 +70,7 @@ function unwritableFolders(snapshot: Snapshot): Finding[] {
     }
   };
   const whole = inspect(".");
-  return whole.length > 0 ? whole : [JOURNAL, STAGING, CURSORS, ...numbered].flatMap(inspect);
+  return whole.length > 0 ? whole : [JOURNAL, STAGING, TIMES, CURSORS, ...numbered, ...runs].flatMap(inspect);
 }
 
 function unwatchable(board: Board): Finding[] {
@@ -53,12 +87,19 @@ function unwatchable(board: Board): Finding[] {
 function otherBoards(board: Board): Finding[] {
   const checkout = findCheckout(board.project);
   const worktrees = checkout ? linkedWorktrees(checkout) : [];
-  const roots = new Set([checkout?.main ?? board.project, ...worktrees]);
+  const roots = new Set([
+    checkout?.main ?? board.project,
+    ...worktrees,
+    ...(checkout ? [checkout.commonDirectory] : []),
+  ]);
   // A worktree's copy of a tracked board is the same board, and commands there use the main checkout's.
-  const copies = worktrees.map((top) => path.join(top, path.relative(checkout?.top ?? top, board.project)));
+  const copies = [checkout?.main ?? board.project, ...worktrees].map((top) =>
+    path.join(top, path.relative(checkout?.top ?? top, board.project)),
+  );
   const isCopy = (project: string): boolean => copies.includes(project) && birthOf(project) === birthOf(board.project);
-  return [...roots]
-    .flatMap((root) => projectsUnder(root, SEARCH_DEPTH))
+  // A bare repository may hold a board, but its thousands of folders are not worth a search.
+  const depthIn = (root: string): number => (root === checkout?.commonDirectory ? 0 : SEARCH_DEPTH);
+  return [...new Set([...roots].flatMap((root) => projectsUnder(root, depthIn(root))))]
     .filter((project) => project !== board.project && !isCopy(project))
     .map((project) => ({
       file: path.relative(board.cwd, path.join(project, BOARD_DIRECTORY)).replaceAll(path.sep, "/"),
@@ -73,15 +114,15 @@ function projectsUnder(folder: string, depth: number, isRoot = true): string[] {
   if (!isRoot && entries.some(({ name }) => name === ".git")) return [];
   const below = entries.filter((entry) => depth > 0 && entry.isDirectory() && !NOT_SEARCHED.includes(entry.name));
   return [
-    ...(entries.some(({ name }) => name === ".warlock") && markerText(folder) !== undefined ? [folder] : []),
+    ...(entries.some(({ name }) => name === ".warlock") && boardFileText(folder) !== undefined ? [folder] : []),
     ...below.flatMap(({ name }) => projectsUnder(path.join(folder, name), depth - 1, false)),
   ];
 }
 
-function markerText(project: string): string | undefined {
-  return bestEffort(() => decodeText(disk.read(path.join(project, BOARD_DIRECTORY, MARKER))) ?? "");
+function boardFileText(project: string): string | undefined {
+  return bestEffort(() => decodeText(disk.read(path.join(project, BOARD_DIRECTORY, BOARD_FILE))) ?? "");
 }
 
 function birthOf(project: string): string | undefined {
-  return markerText(project)?.match(/"createdAt"\s*:\s*"([^"]*)"/)?.[1];
+  return boardFileText(project)?.match(/"createdAt"\s*:\s*"([^"]*)"/)?.[1];
 }

@@ -1,7 +1,7 @@
 import { type Advice, Warnings } from "../../advice";
 import { Snapshot, withEntriesOf } from "./snapshot";
 
-/** One attempt at a commit: a snapshot that collects writes, and reads them back. */
+/** One attempt at a transaction: a snapshot that collects writes, and reads them back. */
 export class Change extends Snapshot {
   readonly writes = new Map<string, string>();
   readonly reservations: string[] = [];
@@ -9,6 +9,8 @@ export class Change extends Snapshot {
   readonly seen = new Map<string, string>();
   /** Kept apart from the board's, since those of a lost attempt may no longer be true. */
   readonly warnings = new Warnings();
+  /** The latest time, in milliseconds, that `stamp` has given this attempt. The next transaction gets a later one. */
+  timeMs: number | undefined;
 
   override list(folder: string, fresh = false): string[] {
     return withEntriesOf(super.list(folder, fresh), folder, this.writes.keys());

@@ -4,14 +4,15 @@ import { bestEffort, disk, ignoring, makeFolders, randomName } from "../disk/dis
 import { sleep } from "../disk/sleep";
 import { decodeText } from "../disk/text";
 import { type Board, shownPath } from "../locate/board";
-import { fingerprint, JOURNAL, type Manifest, STAGING, type StagedFile, slotFile } from "./journal";
+import { JOURNAL, STAGING } from "../locate/layout";
+import { fingerprint, type Manifest, type StagedFile, slotFile } from "./journal";
 import { checkTargets, foldersAbove } from "./targets";
 
 export const CONFLICT_SUFFIX = ".conflict";
 const RENAME_ATTEMPTS = 8;
 
 /**
- * Puts a committed and synced change in place. Anyone may run this for anyone's slot, at any time and more than
+ * Puts the files of a transaction that has landed in place. Anyone may run this for anyone's slot, at any time and more than
  * once: a rename uses up its source, so a process that wakes late finds nothing left to do.
  */
 export function finishSlot(board: Board, slot: number, manifest: Manifest): void {
@@ -34,7 +35,7 @@ export function finishSlot(board: Board, slot: number, manifest: Manifest): void
 /** Finishes a slot found on disk, whose paths this process did not choose. */
 export function recoverSlot(board: Board, slot: number, manifest: Manifest): void {
   checkTargets(board, targetsOf(manifest));
-  // The committer may have died before its own sync, and no rename may outlive the commit in a power cut.
+  // Its writer may have died before syncing the slot. After a power cut, a renamed file must not be there without its slot.
   disk.syncFolder(`${board.directory}/${JOURNAL}`);
   finishSlot(board, slot, manifest);
 }
@@ -59,7 +60,7 @@ function keepHandEdit(board: Board, slot: number, { staged, final, replaces }: S
   const found = disk.stat(target) && ignoring("ENOENT", () => disk.read(target));
   if (!found || fingerprint(decodeText(found) ?? "") === replaces) return;
   const bytes = Buffer.from(found);
-  // Checked after the read: if the staged file is gone, those bytes came from this commit or a later one.
+  // Checked after the read: if the staged file is gone, those bytes came from this transaction or a later one.
   if (!disk.stat(stagedPath(board, staged))) return;
   const first = target + CONFLICT_SUFFIX;
   const isTaken = disk.stat(first) && !disk.read(first).equals(bytes);
@@ -89,7 +90,7 @@ function renameIntoPlace(board: Board, { staged, final }: StagedFile): void {
       if (errno === "ENOENT" && !disk.stat(stagedPath(board, staged))) {
         if (!disk.stat(`${board.directory}/${final}`))
           board.warnings.add(
-            `${shownPath(board, final)} is lost: it was committed, then deleted from ${STAGING}/. Send or add it again.`,
+            `${shownPath(board, final)} is lost: its change landed, then it was deleted from ${STAGING}/. Send or add it again.`,
           );
         return;
       }

@@ -3,11 +3,11 @@ import { disk } from "../disk/disk";
 import { damaged } from "../disk/failures";
 import { parseJsonFile } from "../disk/json-file";
 import { type Board, readText, shownPath } from "../locate/board";
+import { JOURNAL, STAGING, TIMES } from "../locate/layout";
 
-export const JOURNAL = ".journal";
-export const STAGING = `${JOURNAL}/staging`;
+export { JOURNAL };
 
-/** What one commit does. Its slot holds this until the change is in place and synced, and is empty after. */
+/** What one transaction does. Its slot holds this until the change is in place and synced, and is empty after. */
 export interface Manifest {
   files: StagedFile[];
   /** `.seq` entries to create. */
@@ -47,7 +47,7 @@ export function newestSlot(board: Board): number {
 export function refuseHoleAfter(board: Board, slot: number): void {
   for (let distance = 1; distance <= 1024; distance *= 2) {
     if (!slotExists(board, slot + 1 + distance)) continue;
-    // Others may have committed since the search; then the next slot exists too.
+    // Others may have written since the search; then the next slot exists too.
     if (slotExists(board, slot + 1)) return;
     throw damaged(shownPath(board, slotFile(slot + 1)), "is missing from the journal");
   }
@@ -55,7 +55,7 @@ export function refuseHoleAfter(board: Board, slot: number): void {
 
 /** Files in the journal get deleted, so a link there, as a cloned repository could bring, must not be followed. */
 export function refuseForeignJournal(board: Board): void {
-  for (const folder of [JOURNAL, STAGING]) {
+  for (const folder of [JOURNAL, STAGING, TIMES]) {
     if (disk.stat(`${board.directory}/${folder}`)?.isDirectory() !== false) continue;
     throw damaged(shownPath(board, folder), "is a link or a file, not a folder");
   }
@@ -75,7 +75,7 @@ export function readManifest(board: Board, slot: number): Manifest | undefined {
   }
 }
 
-/** FNV-1a and the length. It only has to notice a hand edit, and node:crypto takes longer to load than a commit. */
+/** FNV-1a and the length. It only has to notice a hand edit, and node:crypto takes longer to load than a transaction takes. */
 export function fingerprint(text: string): string {
   let hash = 0x811c9dc5;
   for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);

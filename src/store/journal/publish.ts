@@ -2,19 +2,22 @@ import { ErrorCode, errnoOf, messageOf, WarlockError } from "../../errors";
 import { bestEffort, disk, makeFolders, randomName } from "../disk/disk";
 import { inaccessible } from "../disk/failures";
 import type { Board } from "../locate/board";
+import { JOURNAL, STAGING } from "../locate/layout";
 import type { Change } from "./change";
 import { finishSlot, stagedPath, targetsOf } from "./finish";
-import { fingerprint, JOURNAL, type Manifest, STAGING, slotExists, slotFile } from "./journal";
+import { fingerprint, type Manifest, slotExists, slotFile } from "./journal";
+import { forgetTimesBefore, noteTime } from "./latest-time";
 import { checkTargets } from "./targets";
 
-const NO_HARD_LINKS = ["EPERM", "ENOTSUP", "EOPNOTSUPP", "ENOSYS"];
+export const NO_HARD_LINKS = ["EPERM", "ENOTSUP", "EOPNOTSUPP", "ENOSYS"];
+export const USE_LOCAL_DISK = "Keep the board on a local disk, and name it with WARLOCK_BOARD_ROOT.";
 
 /**
- * Commits a change as the slot after the one it read, and returns false if another writer took that slot.
- * The hard link is the commit: a crash before it leaves only staged files, and after it anyone can finish.
+ * Lands a change as the slot after the one it read, and returns false if another writer took that slot.
+ * The change lands with the hard link: a crash before it leaves only staged files, and after it anyone can finish.
  */
 export function publish(change: Change): boolean {
-  const { board } = change;
+  const { board, timeMs } = change;
   const slot = change.slot + 1;
   const manifestName = `${slot}-${randomName()}`;
   const manifest = manifestOf(change, manifestName);
@@ -27,6 +30,7 @@ export function publish(change: Change): boolean {
   try {
     checkTargets(board, targetsOf(manifest));
     stage(board, slot, contents);
+    if (timeMs !== undefined) noteTime(board, timeMs);
     // A later slot means that this one was taken, even if someone has deleted it since.
     if (slotExists(board, slot + 1)) return discard();
     linkSlot(board, manifestName, slot);
@@ -48,6 +52,8 @@ export function publish(change: Change): boolean {
       `The change landed, but its files are not all in place (${messageOf(error)}). The next command finishes it.`,
     );
   }
+
+  if (timeMs !== undefined) bestEffort(() => forgetTimesBefore(board, timeMs));
   return true;
 }
 
@@ -78,8 +84,9 @@ function linkSlot(board: Board, manifestName: string, slot: number): void {
     if (!NO_HARD_LINKS.includes(errnoOf(error) ?? "")) throw error;
     throw new WarlockError(
       ErrorCode.inaccessible,
-      `The board needs hard links, and the file system of ${board.directory} refuses them (${errnoOf(error)}). Nothing was changed. Keep the board on a local disk, and name it with WARLOCK_BOARD_ROOT.`,
+      `The board needs hard links, and the file system of ${board.directory} refuses them (${errnoOf(error)}). Nothing was changed.`,
       { landed: false },
+      USE_LOCAL_DISK,
     );
   }
 }

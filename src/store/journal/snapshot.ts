@@ -1,18 +1,19 @@
-import type { Advice } from "../../advice";
+import type { Advice, Notice } from "../../advice";
 import { errnoOf, messageOf, WarlockError, type WarlockErrorCode } from "../../errors";
 import { bestEffort, disk } from "../disk/disk";
 import { damaged, inaccessible } from "../disk/failures";
 import { type Board, readText, shownPath } from "../locate/board";
+import { STAGING } from "../locate/layout";
 import { recoverSlot, stagedPath } from "./finish";
-import { newestSlot, readManifest, refuseForeignJournal, refuseHoleAfter, STAGING } from "./journal";
+import { newestSlot, readManifest, refuseForeignJournal, refuseHoleAfter } from "./journal";
 
-/** The board's files with the newest commit in place. Paths are relative to the board folder, with `/`. */
+/** The board's files with the newest transaction in place. Paths are relative to the board folder, with `/`. */
 export class Snapshot {
   readonly board: Board;
   readonly slot: number = 0;
   /** Why the newest slot could not be finished. Reading goes on; writing cannot. */
   readonly obstacle: unknown;
-  /** Files of an unfinished commit, by final path, to be read where they are staged. */
+  /** Files of an unfinished transaction, by final path, to be read where they are staged. */
   private readonly unfinished = new Map<string, string>();
   private readonly listings = new Map<string, string[]>();
 
@@ -53,13 +54,17 @@ export class Snapshot {
     this.board.warnings.add(fact, advice);
   }
 
+  warnOf({ fact, advice }: Notice): void {
+    this.warn(fact, advice);
+  }
+
   /** Reads one file among many: its failure becomes a warning, and hides nothing else. `only` narrows that to one code. */
   tolerating<T>(read: () => T, only?: WarlockErrorCode): T | undefined {
     try {
       return read();
     } catch (error) {
       if (!(error instanceof WarlockError) || (only && error.code !== only)) throw error;
-      this.warn(error.fact, error.advice);
+      this.warnOf(error);
       return undefined;
     }
   }
@@ -68,7 +73,7 @@ export class Snapshot {
     try {
       return disk.list(`${this.board.directory}/${folder}`);
     } catch (error) {
-      if (errnoOf(error) === "ENOTDIR") this.warn(damaged(this.shown(folder), "is a file, not a folder").message);
+      if (errnoOf(error) === "ENOTDIR") this.warnOf(damaged(this.shown(folder), "is a file, not a folder"));
       else if (errnoOf(error) !== "ENOENT") throw inaccessible(this.board.directory, error);
       return [];
     }

@@ -2,8 +2,9 @@ import { ErrorCode, errnoOf, messageOf, WarlockError } from "../../errors";
 import { inaccessible } from "../disk/failures";
 import { sleep } from "../disk/sleep";
 import type { Board } from "../locate/board";
+import { JOURNAL } from "../locate/layout";
 import { Change } from "./change";
-import { JOURNAL, slotExists } from "./journal";
+import { slotExists } from "./journal";
 import { publish } from "./publish";
 import type { Snapshot } from "./snapshot";
 import { checkTargets } from "./targets";
@@ -14,12 +15,17 @@ const GIVE_UP_AFTER_MS = 30_000;
 /** A writer that was only paused for long still gets its tries. */
 const FEWEST_ROUNDS = 20;
 
+export interface GuardedBoard extends Board {
+  /** Wraps the `decide` of each transaction, so that a caller can add a check or a write of its own to any operation. */
+  guard?: (<T>(change: Change, decide: (change: Change) => T) => T) | undefined;
+}
+
 /**
  * The one way the board changes. `decide` reads, applies the rules and writes, or throws to refuse.
- * It runs again whenever another writer commits first, so it must have no effect outside `change`.
+ * It runs again whenever another writer lands a change first, so it must have no effect outside `change`.
  * All of its writes land or none do, and they are on disk when this returns.
  */
-export function transact<T>(board: Board, decide: (change: Change) => T): T {
+export function transact<T>(board: GuardedBoard, decide: (change: Change) => T): T {
   const turn = new Turn(board);
   const deadline = Date.now() + GIVE_UP_AFTER_MS;
   let attemptMs = 0;
@@ -43,12 +49,12 @@ export function transact<T>(board: Board, decide: (change: Change) => T): T {
   }
   throw new WarlockError(
     ErrorCode.inaccessible,
-    `Other writers kept the board busy for ${GIVE_UP_AFTER_MS / 1000} s. Nothing was changed. Run the command again.`,
+    `Other writers kept the board busy for ${GIVE_UP_AFTER_MS / 1000} s. Nothing was changed. Try again.`,
     { landed: false },
   );
 }
 
-/** Why `file` could not be committed now, if there is a reason. Changes nothing. */
+/** Why `file` could not be written now, if there is a reason. Changes nothing. */
 export function obstacleToWriting({ board, obstacle }: Snapshot, file: string): string | undefined {
   try {
     if (obstacle) throw obstacle;
@@ -59,15 +65,15 @@ export function obstacleToWriting({ board, obstacle }: Snapshot, file: string): 
   }
 }
 
-function attempt<T>(board: Board, decide: (change: Change) => T): { result: T } | undefined {
+function attempt<T>(board: GuardedBoard, decide: (change: Change) => T): { result: T } | undefined {
   const change = new Change(board);
   const isOutdated = (): boolean => slotExists(board, change.slot + 1);
   let result: T;
   try {
     if (change.obstacle) throw change.obstacle;
-    result = decide(change);
+    result = board.guard ? board.guard(change, decide) : decide(change);
   } catch (error) {
-    // A refusal may rest on files that a newer commit was replacing.
+    // A refusal may rest on files that a newer transaction was replacing.
     if ((error instanceof WarlockError || errnoOf(error)) && isOutdated()) return undefined;
     keepWarnings(change);
     throw error;

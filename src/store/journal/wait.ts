@@ -1,7 +1,8 @@
 import path from "node:path";
 import { bestEffort, disk } from "../disk/disk";
-import { type Board, readMarker } from "../locate/board";
-import { newestSlot, STAGING, slotExists } from "./journal";
+import { type Board, readBoardFile } from "../locate/board";
+import { STAGING } from "../locate/layout";
+import { newestSlot, slotExists } from "./journal";
 
 export const DEFAULT_TIMEOUT_MS = 600_000;
 const POLL_MS = 250;
@@ -57,7 +58,7 @@ export async function waitFor<T>(
       hasChanged = changeDetector(board, folder);
       polls = 0;
       // Ends the wait if the board has been deleted.
-      readMarker(board);
+      readBoardFile(board);
       found = look();
     }
     return found;
@@ -68,7 +69,7 @@ export async function waitFor<T>(
 }
 
 /**
- * Calls `listener` around each commit, and once when listening has begun. Every commit renames files out
+ * Calls `listener` around each transaction, and once when listening has begun. Every transaction renames files out
  * of the staging folder, and that folder stays nearly empty, so chokidar has nothing to scan or track.
  */
 function subscribe(board: Board, listener: () => void): () => void {
@@ -84,7 +85,7 @@ function subscribe(board: Board, listener: () => void): () => void {
   return () => void watching.then((watcher) => watcher?.close()).catch(() => {});
 }
 
-/** Says, for the price of two `stat` calls, whether anything was committed or the folder touched since now. */
+/** Says, for the price of two `stat` calls, whether a transaction has landed or the folder was touched since this call. */
 export function changeDetector(board: Board, folder: string): () => boolean {
   const modified = (): number | undefined => disk.stat(`${board.directory}/${folder}`)?.mtimeMs;
   const before = bestEffort(() => ({ slot: newestSlot(board), modified: modified() }));

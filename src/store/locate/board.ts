@@ -5,8 +5,11 @@ import { bestEffort, disk, LARGEST_FILE } from "../disk/disk";
 import { damaged, inaccessible } from "../disk/failures";
 import { parseJsonFile } from "../disk/json-file";
 import { decodeText } from "../disk/text";
-import { BOARD_DIRECTORY, type Location, locateBoard, MARKER, type Whereabouts } from "./locate";
-import { type Marker, markerSchema } from "./marker-format";
+import { type BoardFile, boardFileSchema } from "./board-file-format";
+import { isInside } from "./checkout";
+import { protectFromGit } from "./git-protection";
+import { BOARD_DIRECTORY, BOARD_FILE } from "./layout";
+import { type Location, locateBoard, noBoard, type Whereabouts } from "./locate";
 
 export const SCHEMA_VERSION = 1;
 
@@ -16,34 +19,52 @@ export interface Board extends Omit<Location, "found"> {
   directory: string;
   /** The board folder relative to `cwd`, with `/`. */
   shownDirectory: string;
+  /** The board is committed with the code, as `board.json` said when it was last read. */
+  tracked: boolean;
   warnings: Warnings;
 }
 
 export function openBoard(whereabouts: Whereabouts = {}): Board {
-  const location = locateBoard(whereabouts);
-  if (!location.found) throw noBoard(location.project);
+  return openBoardAt(locateBoard(whereabouts));
+}
+
+export function openBoardAt(location: Location): Board {
+  if (!location.found) throw noBoard(location);
   const board = boardAt(location);
-  readMarker(board);
+  readBoardFile(board);
+
+  // At every call, since the board may be older than its repository, or than this release.
+  protectFromGit(board);
+  if (board.tracked && board.checkout?.isCutOff && isInside(board.checkout.top, board.project)) {
+    const fact = "This worktree has lost its repository, so it uses its own copy of the board.";
+    board.warnings.add(fact, "Run `git worktree repair` in the main checkout.");
+  }
   return board;
 }
 
+/** The board at a location, unread: it may be damaged, or not be there yet. */
 export function boardAt({ cwd, checkout, project }: Location): Board {
   const directory = path.join(project, BOARD_DIRECTORY);
   const shownDirectory = path.relative(cwd, directory).replaceAll(path.sep, "/") || ".";
-  return { cwd, checkout, project, directory, shownDirectory, warnings: new Warnings() };
+  return { cwd, checkout, project, directory, shownDirectory, tracked: false, warnings: new Warnings() };
 }
 
-export function readMarker(board: Board): Marker {
-  const file = shownPath(board, MARKER);
-  const text = readText(board, MARKER);
-  if (text === undefined) throw noBoard(board.project);
-  const marker = parseJsonFile(file, text, markerSchema);
-  if (marker.schemaVersion === SCHEMA_VERSION) return marker;
+/** Throws unless the board is there, in a format that this release reads. */
+export function readBoardFile(board: Board): BoardFile {
+  const file = shownPath(board, BOARD_FILE);
+  const text = readText(board, BOARD_FILE);
+  if (text === undefined) throw noBoard(board);
+
+  const content = parseJsonFile(file, text, boardFileSchema);
+  board.tracked = content.tracked === true;
+  if (content.schemaVersion === SCHEMA_VERSION) return content;
   throw new WarlockError(
     ErrorCode.damaged,
-    `${file} has schemaVersion ${marker.schemaVersion}, and this release reads only ${SCHEMA_VERSION}. Install a newer release of warlock-board.`,
+    `${file} has schemaVersion ${content.schemaVersion}, and this release reads only ${SCHEMA_VERSION}. Install a newer release of warlock-board.`,
   );
 }
+
+export { readBoardFile as readMarker };
 
 /** A path inside the board, as the user would type it. */
 export function shownPath(board: Board, file: string): string {
@@ -67,8 +88,4 @@ export function readText(board: Board, file: string): string | undefined {
   const text = decodeText(bytes);
   if (text === undefined) throw damaged(shownPath(board, file), "is not UTF-8 or UTF-16 text");
   return text;
-}
-
-function noBoard(project: string): WarlockError {
-  return new WarlockError(ErrorCode.noBoard, `No board found for ${project}. Run \`board init\` to make one.`);
 }

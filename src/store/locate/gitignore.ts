@@ -1,7 +1,7 @@
 import { disk, ignoring } from "../disk/disk";
 import { unracedFiles } from "../disk/replace";
 import { encodingOf } from "../disk/text";
-import { BOARD_DIRECTORY } from "./locate";
+import { BOARD_DIRECTORY } from "./layout";
 
 const COMMENT = "# Agent hand-offs (board init)";
 const BOARD_RULE = /^(\/|\*\*\/)?\.warlock\/board(\/(\*\*?)?)?$/;
@@ -47,16 +47,20 @@ export class Gitignore {
   /** Appends the board's rule, and says whether it had to. */
   ignoreBoard(): boolean {
     if (covers(this.text)) return false;
-    disk.append(this.file, this.encode(this.appendix(this.text, [COMMENT, `${BOARD_DIRECTORY}/`])));
-    disk.syncFile(this.file);
+    this.append([COMMENT, `${BOARD_DIRECTORY}/`]);
     return true;
+  }
+
+  append(lines: string[]): void {
+    disk.append(this.file, this.encode(this.appendix(this.text, lines)));
+    disk.syncFile(this.file);
   }
 
   /** Takes the board's rule out, or overrides a wider one, and says whether it had to. */
   admitBoard(): boolean {
     if (!covers(this.text)) return false;
     const isOurs = (line: string): boolean => line === COMMENT || BOARD_RULE.test(line);
-    const kept = this.text.split(/(?<=\n)/).filter((line) => !isOurs(withoutMark(line).trimEnd()));
+    const kept = this.text.split(/(?<=\n)/).filter((line) => !isOurs(withoutByteOrderMark(line).trimEnd()));
     const text = kept.join("");
     unracedFiles.replace(this.file, this.encode(covers(text) ? text + this.appendix(text, REOPEN_RULES) : text));
     return true;
@@ -64,7 +68,7 @@ export class Gitignore {
 
   private appendix(text: string, lines: string[]): string {
     const lineEnd = this.text.includes("\r\n") ? "\r\n" : "\n";
-    const opening = withoutMark(text) === "" || text.endsWith("\n") ? "" : lineEnd;
+    const opening = withoutByteOrderMark(text) === "" || text.endsWith("\n") ? "" : lineEnd;
     return opening + lines.join(lineEnd) + lineEnd;
   }
 
@@ -75,9 +79,9 @@ export class Gitignore {
 }
 
 function covers(text: string): boolean {
-  return gitignoreCoversBoard(withoutMark(text));
+  return gitignoreCoversBoard(withoutByteOrderMark(text));
 }
 
-function withoutMark(text: string): string {
+function withoutByteOrderMark(text: string): string {
   return text.replace(/^(\xef\xbb\xbf|\ufeff)/, "");
 }

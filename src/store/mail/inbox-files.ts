@@ -3,6 +3,7 @@ import { AGENT_NAME } from "../../fields/text";
 import { damaged } from "../disk/failures";
 import type { Change } from "../journal/change";
 import type { Snapshot } from "../journal/snapshot";
+import { CURSORS } from "../locate/layout";
 import { listNumbered, type NumberedFile, type Series, takeNumber } from "../series/numbering";
 import { currentBatch, cursorStandIn, positionOf } from "./batch";
 import {
@@ -19,7 +20,6 @@ export interface BoardMessage extends ParsedBoardMessage {
   file: string;
 }
 
-export const CURSORS = "cursors";
 const INBOX_PREFIX = "to-";
 
 /** A name from a hand-edited file goes into a path or a command only if it is a name. */
@@ -76,7 +76,7 @@ export function readMessageFile(
   const shown = snapshot.shown(file);
   if (text === "") throw damaged(shown, "is empty");
   const { message, damage } = inspectMessage(text);
-  if (damage) snapshot.warn(damaged(shown, damage).message);
+  if (damage) snapshot.warnOf(damaged(shown, damage));
   // The folder decides whose message it is, as it does for its number.
   message.to = agent;
   return { number, file: shown, ...message };

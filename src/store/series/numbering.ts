@@ -2,6 +2,7 @@ import { damaged } from "../disk/failures";
 import type { Change } from "../journal/change";
 import { CONFLICT_SUFFIX, conflictWarning } from "../journal/finish";
 import type { Snapshot } from "../journal/snapshot";
+import { CURSORS } from "../locate/layout";
 
 /** A folder of files named `NNNN-<slug><extension>`. */
 export interface Series {
@@ -35,10 +36,9 @@ export function listNumbered(snapshot: Snapshot, series: Series, lowest = 0, hig
 /** The highest number that a file or a reservation has ever taken. */
 export function highestTaken(snapshot: Snapshot, series: Series): number {
   const highestFile = highestAmong(snapshot.list(series.folder), (name) => belongsTo(series, name));
-  return Math.max(
-    highestFile,
-    highestAmong(snapshot.list(`${series.folder}/.seq`), (name) => /^\d+$/.test(name)),
-  );
+  const highestReserved = highestAmong(snapshot.list(`${series.folder}/.seq`), (name) => /^\d+$/.test(name));
+  const highestGiven = snapshot.board.tracked ? Number(snapshot.read(highestGivenFile(series))) || 0 : 0;
+  return Math.max(highestFile, highestReserved, highestGiven);
 }
 
 /** Takes the next number, above `floor` too, and names its file. */
@@ -55,6 +55,12 @@ export function takeNumber(change: Change, series: Series, title: string, floor 
 
 export function reserveNumber(change: Change, series: Series, number: number): void {
   change.reservations.push(`${series.folder}/.seq/${padded(number)}`);
+  if (change.board.tracked) change.write(highestGivenFile(series), `${number}\n`);
+}
+
+/** On a tracked board, `git stash -u` or a checkout takes reservations away. This file is out of git's reach. */
+function highestGivenFile({ folder }: Series): string {
+  return `${CURSORS}/.highest/${folder.replaceAll("/", "-")}`;
 }
 
 export function padded(number: number): string {
