@@ -58,6 +58,9 @@ export function treesAfterPowerCut(root: string, start: Tree, operations: Operat
   return losses.map((lost) => {
     const disk: Disk = { names: new Map(names), contents: new Map() };
     for (const effect of effects) if (!lost.includes(effect)) effect.apply(disk);
+    // A removed folder takes along the files whose own removal was lost.
+    for (const file of disk.names.keys())
+      if (path.dirname(file) !== root && !disk.names.has(path.dirname(file))) disk.names.delete(file);
     return new Map([...disk.names].map(([file, inode]) => [file, disk.contents.get(inode) ?? inode.initial]));
   });
 }
