@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { defineConfig, type Options } from "tsup";
+import { licenceNotices, noteBundled } from "./scripts/licences";
 
 type Plugin = NonNullable<Options["esbuildPlugins"]>[number];
 
@@ -38,34 +39,22 @@ const plainBuiltins: Plugin = {
 const sharedChokidar: Plugin = {
   name: "shared-chokidar",
   setup(build) {
-    // Relative to the launcher, whose `require` each bundle is given.
+    // The launcher gives each bundle a `require` that finds this in `dist`.
     build.onResolve({ filter: /^chokidar$/ }, () => ({ path: "./chokidar.js", external: true }));
   },
 };
-
-const bundledPackages = new Set<string>();
 
 /** The package installs no dependencies, so it carries the licence of each one that it bundles. */
 const licences: Plugin = {
   name: "licences",
   setup(build) {
     build.onEnd(({ metafile }) => {
-      for (const input of Object.keys(metafile?.inputs ?? {})) {
-        const folder = input.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0];
-        if (folder) bundledPackages.add(folder);
-      }
+      noteBundled(Object.keys(metafile?.inputs ?? {}));
       fs.mkdirSync("dist", { recursive: true });
-      fs.writeFileSync("dist/THIRD-PARTY-LICENSES.txt", [...bundledPackages].sort().map(licenceOf).join("\n\n"));
+      fs.writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licenceNotices());
     });
   },
 };
-
-function licenceOf(folder: string): string {
-  const { name, version } = JSON.parse(fs.readFileSync(`${folder}/package.json`, "utf8"));
-  const file = fs.readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
-  if (!file) throw new Error(`${name} is bundled, but has no licence file`);
-  return `===== ${name} ${version} =====\n\n${fs.readFileSync(`${folder}/${file}`, "utf8").trim()}\n`;
-}
 
 const nodePlugins = [lazyChildProcess, plainBuiltins, licences];
 
@@ -92,6 +81,7 @@ export default defineConfig([
     ...forNode,
     entry: {
       launch: "src/cli/launch/launch.ts",
+      executable: "src/cli/launch/executable.ts",
       "warm-cache": "src/cli/launch/warm-cache.ts",
       chokidar: "node_modules/chokidar/index.js",
       ...Object.fromEntries(actions),

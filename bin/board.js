@@ -1,2 +1,7 @@
 #!/usr/bin/env node
-require("../dist/launch.js");
+try {
+  require("../dist/launch.js");
+} catch (error) {
+  process.stderr.write(`${require("./not-built.js")(error).message}\n`);
+  process.exitCode = 1;
+}

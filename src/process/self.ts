@@ -4,11 +4,14 @@ import type { ChildProcess, SpawnOptions } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 
-/** Starts `board <args>` from this very copy, whatever the PATH holds. A missing program is the child's failure. */
+/** The program and arguments that run `board <args>` from this very copy, whatever the PATH holds. */
+export function ownCommand(args: string[]): [program: string, args: string[]] {
+  return [process.execPath, isExecutable() ? args : [path.join(distFolder(), "launch.js"), ...args]];
+}
+
+/** Starts `board <args>`. A missing program is the child's failure. */
 export function spawnSelf(args: string[], options: SpawnOptions): ChildProcess {
-  const script = isExecutable() ? [] : [path.join(distFolder(), "launch.js")];
-  const { spawn } = process.getBuiltinModule("node:child_process");
-  return spawn(process.execPath, [...script, ...args], { windowsHide: true, ...options });
+  return process.getBuiltinModule("node:child_process").spawn(...ownCommand(args), { windowsHide: true, ...options });
 }
 
 /** Reads a file that the build made, by its path under `dist`, such as "web/page.js". */

@@ -1,11 +1,13 @@
-// Runs once after installation. The launcher saves a code cache at a command's first use, but an agent in a
-// sandbox, or any user of a copy that root installed, cannot write it. So the commands that agents use get theirs now.
+// Runs once after installation, and when the executable is built. The launcher saves a code cache at a command's first
+// use, but an agent in a sandbox, or any user of a copy that root installed, cannot write it. So the everyday commands
+// are played through here. One that fails, as those of runs do without git, only goes without its cache.
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 
-const LOOP = [
+const REVIEW_LOOP = [
+  "init",
   "add Orders --assignee worker --reviewer reviewer",
   "take",
   "status 1 ready-for-review",
@@ -16,24 +18,88 @@ const LOOP = [
   "status",
   "status 1",
   "comment 1 Text",
+  "edit 1 --title Invoices",
   "log 1",
+  "close 1 Dropped",
+  "--version",
+];
+
+const CONFIG = { checks: { default: [{ name: "test", run: "exit 0" }] } };
+
+const HOOK_EVENTS = [
+  { hook_event_name: "SessionStart", source: "startup" },
+  { hook_event_name: "UserPromptSubmit", prompt: "Go on" },
+  { hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command: "git status" } },
+  { hook_event_name: "PostToolUse", tool_name: "Bash", tool_input: { command: "git status" } },
+  { hook_event_name: "Stop" },
+];
+
+const CLIENT = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "worker", version: "1" } };
+const MCP_REQUESTS = [
+  { id: 1, method: "initialize", params: CLIENT },
+  { method: "notifications/initialized" },
+  { id: 2, method: "tools/list" },
 ];
 
 // An install from git brings along the cache of the clone that it was built in, which no longer fits.
 fs.rmSync(`${__dirname}/cache`, { recursive: true, force: true });
 
-const scratch = fs.mkdtempSync(path.join(tmpdir(), "board-cache-"));
+const scratch = fs.realpathSync(fs.mkdtempSync(path.join(tmpdir(), "board-cache-")));
 try {
-  for (const format of [["--json"], []]) {
-    const project = fs.mkdtempSync(`${scratch}/`);
-    const env = { ...process.env, WARLOCK_BOARD_ROOT: project, WARLOCK_AGENT: "worker" };
-    for (const command of ["init", ...LOOP]) {
-      spawnSync(process.execPath, [`${__dirname}/launch.js`, ...command.split(" "), ...format], {
-        env,
-        stdio: "ignore",
-      });
-    }
-  }
+  for (const format of [["--json"], []]) play(fs.mkdtempSync(`${scratch}/`), format);
 } finally {
-  fs.rmSync(scratch, { recursive: true, force: true });
+  fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+}
+
+function play(project: string, format: string[]): void {
+  const run = (program: string, args: string[], input?: string): void =>
+    void spawnSync(program, args, {
+      cwd: project,
+      env: environmentFor(project),
+      input,
+      stdio: ["pipe", "ignore", "ignore"],
+      timeout: 30_000,
+      windowsHide: true,
+    });
+  const launch = (args: string[], input?: string): void =>
+    run(process.execPath, [`${__dirname}/launch.js`, ...args], input);
+  const board = (command: string): void => launch([...command.split(" "), ...format]);
+  const commit = (file: string, text: string): void => {
+    fs.writeFileSync(path.join(project, file), text);
+    run("git", ["add", "--all"]);
+    run("git", ["commit", "--message", file]);
+  };
+
+  run("git", ["init", "--initial-branch=main"]);
+  REVIEW_LOOP.forEach(board);
+
+  commit("board.config.json", JSON.stringify(CONFIG));
+  run("git", ["switch", "--create", "task"]);
+  ["add Totals --assignee worker --reviewer reviewer", "run start 2 --flow change", "run next 2"].forEach(board);
+
+  // Hooks and the MCP server have one format.
+  if (format.length > 0) {
+    for (const event of HOOK_EVENTS)
+      launch(["hook", "claude"], JSON.stringify({ session_id: "warm-up", cwd: project, ...event }));
+    launch(["mcp"], MCP_REQUESTS.map((request) => `${JSON.stringify({ jsonrpc: "2.0", ...request })}\n`).join(""));
+  }
+
+  commit("totals.txt", "Text");
+  ["submit 2 Done", "run wait 2 --timeout 1"].forEach(board);
+}
+
+/** The installer's own board, repository, git hooks and signing key must stay out of this. */
+function environmentFor(project: string): NodeJS.ProcessEnv {
+  const inherited = Object.entries(process.env).filter(([name]) => !/^(WARLOCK_|GIT_|CLAUDE|XDG_)/.test(name));
+  const committer = ["AUTHOR", "COMMITTER"].flatMap((role) => [
+    [`GIT_${role}_NAME`, "board"],
+    [`GIT_${role}_EMAIL`, "board@example.invalid"],
+  ]);
+  return {
+    ...Object.fromEntries([...inherited, ...committer]),
+    HOME: scratch,
+    GIT_CONFIG_NOSYSTEM: "1",
+    WARLOCK_BOARD_ROOT: project,
+    WARLOCK_AGENT: "worker",
+  };
 }

@@ -1,0 +1,5 @@
+try {
+  module.exports = require("../dist/index.js");
+} catch (error) {
+  throw require("./not-built.js")(error);
+}
