@@ -1,15 +1,11 @@
-/** Variables that agent hosts set for their shell commands. Not CLAUDECODE, which a person's IDE terminal has too. */
-export const HOST_MARKERS = {
-  claude: ["CLAUDE_CODE_CHILD_SESSION"],
-  codex: ["CODEX_CI", "CODEX_THREAD_ID", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED"],
-  gemini: ["GEMINI_CLI"],
-  cursor: ["CURSOR_AGENT", "CURSOR_SANDBOX"],
-  opencode: ["OPENCODE"],
-} as const;
+import type { Environment } from "./definitions/host";
+import { HOSTS } from "./hosts";
 
-/** The first marker that is set. */
-export function hostMarkerIn(environment: Record<string, string | undefined>): string | undefined {
-  return Object.values(HOST_MARKERS)
-    .flat()
-    .find((name) => environment[name]);
+/** Set by OpenCode and GitHub Copilot CLI, whose agents can use the command line though `setup` does not know them. */
+const OTHER_SHELL_VARIABLES = ["OPENCODE", "COPILOT_CLI"];
+
+/** The variable, such as CODEX_CI, which shows that an agent's shell started this process. `ignored` shows nothing. */
+export function hostMarkerIn(environment: Environment, ignored: string[] = []): string | undefined {
+  const variables = [...HOSTS.flatMap(({ shellVariables }) => shellVariables), ...OTHER_SHELL_VARIABLES];
+  return variables.find((name) => environment[name] && !ignored.includes(name));
 }

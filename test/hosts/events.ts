@@ -11,6 +11,7 @@ const CLAUDE = {
   prompt: (prompt) => ({ hook_event_name: "UserPromptSubmit", prompt }),
   shell: (command) => ({ hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command } }),
   edit: (file_path) => ({ hook_event_name: "PreToolUse", tool_name: "Write", tool_input: { file_path, content: "" } }),
+  ran: (command = "ls") => ({ hook_event_name: "PostToolUse", tool_name: "Bash", tool_input: { command } }),
   stop: (said = "Done.") => ({ hook_event_name: "Stop", stop_hook_active: false, last_assistant_message: said }),
   subagent: (path) => ({ hook_event_name: "SubagentStop", agent_id: "a1", agent_transcript_path: path }),
 };
@@ -31,6 +32,11 @@ const EVENTS = {
     prompt: (prompt) => ({ hook_event_name: "BeforeAgent", prompt }),
     shell: (command) => ({ hook_event_name: "BeforeTool", tool_name: "run_shell_command", tool_input: { command } }),
     edit: (file_path) => ({ hook_event_name: "BeforeTool", tool_name: "write_file", tool_input: { file_path } }),
+    ran: (command = "ls") => ({
+      hook_event_name: "AfterTool",
+      tool_name: "run_shell_command",
+      tool_input: { command },
+    }),
     stop: (said = "Done.") => ({ hook_event_name: "AfterAgent", prompt: "Go", prompt_response: said }),
   },
   cursor: {
@@ -39,6 +45,7 @@ const EVENTS = {
     prompt: (prompt) => ({ hook_event_name: "beforeSubmitPrompt", prompt }),
     shell: (command) => ({ hook_event_name: "preToolUse", tool_name: "Shell", tool_input: { command } }),
     edit: (file_path) => ({ hook_event_name: "preToolUse", tool_name: "Write", tool_input: { file_path } }),
+    ran: (command = "ls") => ({ hook_event_name: "postToolUse", tool_name: "Shell", tool_input: { command } }),
     stop: () => ({ hook_event_name: "stop", status: "completed", loop_count: 0 }),
     subagent: () => ({ hook_event_name: "subagentStop", subagent_type: "explore", status: "completed" }),
   },
@@ -73,3 +80,7 @@ export function pathOfGitAlone() {
 }
 
 const GIT = execSync("command -v git", { encoding: "utf8" }).trim();
+
+export const contextOf = (answer) => answer?.hookSpecificOutput?.additionalContext ?? answer?.additional_context;
+
+export const saying = (words: RegExp) => expect.stringMatching(words);

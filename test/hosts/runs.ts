@@ -44,3 +44,5 @@ export function handIn(worktree: Project, output: object) {
 export function eventsOf(project: Project, kind: string, id = 1) {
   return project.json(["log", String(id)]).entries.filter(({ event }) => event === kind);
 }
+
+export const runOf = (project: Project, id = 1) => JSON.parse(project.read(`.warlock/board/runs/${id}/run.json`));

@@ -1,19 +1,21 @@
 import { execSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { inject } from "vitest";
-import { BIN, emptyProject, type Project } from "../support/project";
+import { expect, inject } from "vitest";
+import { BIN, emptyProject, type Project, repositoryWithBoard } from "../support/project";
 
 const PORT = 18080;
+const CLAUDE_KEY = "a-key-for-the-scripted-model";
+export const CLAUDE = "claude --allowedTools Bash,Write,Monitor,CronCreate,mcp__board -p";
 export const CODEX = "codex exec --dangerously-bypass-hook-trust -s workspace-write";
 export const GEMINI = "gemini -m gemini-2.5-flash --approval-mode yolo -p";
 
 /**
- * Runs a shell script in which `codex` and `gemini` are the real clients, and their model plays `turns`.
+ * Runs a shell script in which `claude`, `codex` and `gemini` are the real clients, and their model plays `turns`.
  * They get a network with loopback alone, their own process ids, no variables of ours and a throw-away home.
  * Gives, for each client, its requests and what was new in each: the prompt, a tool's result or a hook's words.
  */
-export function play(project: Project, script: string, turns: Record<string, object[]>) {
+export function play(project: Project, script: string, turns: Record<string, object[] | string>, seconds = 150) {
   const home = homeFor(project);
   home.write("play.json", JSON.stringify({ script, turns, port: PORT }));
   const env = {
@@ -23,6 +25,9 @@ export function play(project: Project, script: string, turns: Record<string, obj
     TERM: "xterm",
     // The one temporary folder that the sandbox leaves open, since the projects are under the usual one.
     TMPDIR: emptyProject("tmp").path,
+    ANTHROPIC_API_KEY: CLAUDE_KEY,
+    ANTHROPIC_BASE_URL: `http://127.0.0.1:${PORT}`,
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
     GEMINI_API_KEY: "dummy",
     GOOGLE_GEMINI_BASE_URL: `http://127.0.0.1:${PORT}`,
     GEMINI_CLI_TRUST_WORKSPACE: "true",
@@ -34,13 +39,36 @@ export function play(project: Project, script: string, turns: Record<string, obj
     env,
     stdio: ["ignore", "pipe", "pipe"],
     encoding: "utf8",
-    timeout: 90_000,
+    timeout: seconds * 1000,
     killSignal: "SIGKILL",
   });
   if (status !== 0) throw new Error(`The play failed:\n${stderr.slice(-6000)}\n${stdout.slice(-3000)}`);
-  const { codex, gemini } = JSON.parse(home.read("play.json.requests"));
+
+  const { claude, codex, gemini } = JSON.parse(home.read("play.json.requests"));
   const heard = (requests, newest) => ({ requests, heard: requests.map((request) => JSON.stringify(newest(request))) });
-  return { codex: heard(codex, ({ input }) => input.at(-1)), gemini: heard(gemini, ({ contents }) => contents.at(-1)) };
+  return {
+    claude: heard(claude, ({ messages }) =>
+      messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1),
+    ),
+    codex: heard(codex, ({ input }) => input.at(-1)),
+    gemini: heard(gemini, ({ contents }) => contents.at(-1)),
+  };
+}
+
+/** A shell command that starts a client in a terminal, in the background. It types what is written to `~/keys`. */
+export function inTerminal(command: string) {
+  return `mkfifo ~/keys; script -qfc "stty rows 40 cols 120; ${command}" ~/screen <> ~/keys > /dev/null &`;
+}
+
+export const until = (condition: string) => `until ${condition}; do sleep 0.2; done`;
+
+export const saying = (...patterns: RegExp[]) => patterns.map((pattern) => expect.stringMatching(pattern));
+
+export function projectSetUp(...hosts: string[]) {
+  const project = repositoryWithBoard();
+  expect(project.run(["setup", ...hosts]).exit).toBe(0);
+  project.commitAll("Set up the board");
+  return project;
 }
 
 function homeFor(project: Project) {
@@ -48,15 +76,30 @@ function homeFor(project: Project) {
   // A PATH of chosen programs, so that no other copy of a client can be found.
   const bin = home.in("bin");
   const programs =
-    "bash sh env unshare ip git cat echo test sleep grep script stty uname dirname basename tr mkdir rm ps pgrep";
+    "bash sh env unshare ip git cat echo test sleep grep script stty uname dirname basename tr mkdir rm ps pgrep mkfifo touch ls sed which bwrap socat";
   for (const name of programs.split(" "))
     fs.symlinkSync(execSync(`PATH="$PATH:/usr/sbin" which ${name}`, { encoding: "utf8" }).trim(), bin.file(name));
   fs.symlinkSync(process.execPath, bin.file("node"));
   fs.symlinkSync(BIN, bin.file("board"));
-  for (const name of ["codex", "gemini"]) fs.symlinkSync(path.join(inject("clients"), name), bin.file(name));
+  for (const name of ["codex", "gemini"]) fs.symlinkSync(path.join(inject("clients"), ".bin", name), bin.file(name));
+  fs.symlinkSync(
+    path.join(inject("clients"), `@anthropic-ai/claude-code-linux-${process.arch}/claude`),
+    bin.file("claude"),
+  );
+
   // Codex runs commands in a login shell, where the system's profile replaces PATH.
   home.write(".profile", `PATH='${bin.path}'\n`);
   home.write(".gitconfig", "[user]\nname = test\nemail = test@example.invalid\n");
+  // What a person answers at Claude Code's first start.
+  home.write(
+    ".claude.json",
+    JSON.stringify({
+      hasCompletedOnboarding: true,
+      customApiKeyResponses: { approved: [CLAUDE_KEY.slice(-20)], rejected: [] },
+      projects: { [project.path]: { hasTrustDialogAccepted: true } },
+    }),
+  );
+  home.write(".claude/settings.json", JSON.stringify({ enabledMcpjsonServers: ["board"] }));
   home.write(
     ".gemini/settings.json",
     JSON.stringify({

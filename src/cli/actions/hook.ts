@@ -1,5 +1,5 @@
 import { messageOf, quoted } from "../../errors";
-import { type HookCall, type Policy, runHook } from "../../hosts/hook/hook";
+import { type HookCall, runHook } from "../../hosts/hook/hook";
 import { findHost, HOST_NAMES } from "../../hosts/hosts";
 import { decodeText, readUpTo } from "../../store/disk/text";
 import type { Main } from "../launch/launch";
@@ -25,15 +25,20 @@ Examples:
   board hook claude --as reviewer < event.json
 `;
 
-/** Hosts take any other exit code for a verdict on the agent, so even bad usage exits 0. */
+/** Even bad usage exits 0, since a host takes another exit code as an order to deny the tool or to hold the agent. */
 export const main: Main = async (argv, load) => {
   try {
     if (argv.includes("--help") || argv.includes("-h")) {
       writeAll(STDOUT, HELP);
       return 0;
     }
-    const answer = await runHook(parse(argv), (use) => load<Policy>("hook-policy", use));
+
+    const answer = await runHook(parse(argv), {
+      policy: (use) => load("hook-policy", use),
+      guard: (use) => load("hook-guard", use),
+    });
     if (!answer) return 0;
+
     if ("reply" in answer) writeAll(STDOUT, `${JSON.stringify(answer.reply)}\n`);
     else writeAll(STDERR, `${"wakeUp" in answer ? answer.wakeUp : `board hook: ${answer.unlogged}`}\n`);
     return "wakeUp" in answer ? WAKE_EXIT_CODE : 0;
@@ -51,6 +56,7 @@ function parse(argv: string[]): HookCall {
     allowPositionals: true,
     options: { as: options, root: options, session: options, wake: { type: "boolean" } },
   });
+
   const host = findHost(positionals.join(" "));
   if (!host) throw new Error(`Unknown host ${quoted(positionals.join(" "))}. Use one of: ${HOST_NAMES.join(", ")}.`);
   const { session } = values;

@@ -14,13 +14,13 @@ export const main = mainOf({
     hosts: optional(listOf(line("host"))),
     as: optional(
       agentName("agent"),
-      "the agent's name in this one host (default: WARLOCK_AGENT in its session, else the host's name)",
+      "the agent's name in this one host (default: as set up before, else WARLOCK_AGENT in its session, else the host's name)",
     ),
     dryRun: optional(yesOrNo(), "say what would change, and write nothing"),
     remove: optional(yesOrNo(), "take out what setup added; with no host named, all of it"),
   },
   words: ["hosts..."],
-  examples: ["setup claude codex", "setup gemini --as reviewer", "setup --remove --dry-run"],
+  examples: ["setup claude codex", "setup", "setup gemini --as reviewer", "setup --remove --dry-run"],
   run({ hosts = [], as, dryRun = false, remove = false }, call) {
     const outcome = setUp(call.whereabouts, { hosts, agent: as, dryRun, remove });
     const result = { ...outcome, ...(dryRun && { dryRun }) };

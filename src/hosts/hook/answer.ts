@@ -1,60 +1,55 @@
-import { logHookError } from "../../store/local/hook-files";
-import { type Board, boardAt, readMarker } from "../../store/locate/board";
-import type { Location } from "../../store/locate/locate";
-import { currentBatch } from "../../store/mail/batch";
-import { hostedAgent } from "../agent";
-import type { Host } from "../hosts";
-import { type HookEvent, OUR_MARK } from "./event";
-import { objectionToTool } from "./guard";
-import type { HookAnswer, HookCall } from "./hook";
-import { actOnPrompt, noteQuestions } from "./prompt";
+import { recordRunEvent } from "../../runs/operations/hand-in";
+import { readLiveRuns } from "../../runs/operations/view";
+import { logHookRecovery } from "../../store/local/hook-errors";
+import { type Hook, type HookAnswer, replyOf } from "./event";
+import { mailNotice } from "./mail-notice";
+import { isDrivenElsewhere, noteDriver, ownRuns } from "./own-runs";
+import { actOnPrompt, noteScheduledPrompts } from "./prompt";
+import { withOpenBoard } from "./session";
 import { briefing } from "./start";
-import { endRest, reasonToGoOn } from "./stop";
-import { noteSubagent } from "./subagent";
-import { wakeWhenNeeded } from "./waiter";
+import { reasonToGoOn } from "./stop";
+import { endIdleness, wakeWhenNeeded } from "./waiter";
 
-/** One event, with all that the policy needs to answer it. */
-export interface Hook {
-  host: Host;
-  agent: string;
-  board: Board;
-  event: HookEvent;
-  /** `watch --exec` started this session, so no person is in it and nothing need wake it. */
-  isUnattended: boolean;
-}
-
-export async function answer(call: HookCall, event: HookEvent, location: Location): Promise<HookAnswer> {
-  const { host } = call;
-  const agent = hostedAgent(call.agent);
-  const board = boardAt(location);
-  readMarker(board);
-  const hook = { host, agent, board, event, isUnattended: currentBatch() !== undefined };
-  if (call.wake) {
-    const wakeUp = await wakeWhenNeeded(hook);
-    return wakeUp === undefined ? undefined : { wakeUp };
-  }
-  const say = (form: keyof Host["reply"], text: string | undefined): HookAnswer =>
-    text === undefined ? undefined : { reply: host.reply[form](`${OUR_MARK} ${text}`, event.name) };
-  switch (event.moment) {
-    case "start":
-      return say("context", briefing(hook));
+/** Answers each moment but the one before a tool, which is the guard's. */
+export function answer(located: Hook): HookAnswer {
+  const hook = withOpenBoard(located);
+  switch (hook.event.moment) {
+    case "start": {
+      const text = briefing(hook);
+      logHookRecovery(hook.board, hook.host.name);
+      return replyOf(hook, "context", text);
+    }
     case "prompt":
-      endRest(hook);
-      return say("context", actOnPrompt(hook));
-    case "tool":
-      return say("deny", objectionToTool(hook));
+      endIdleness(hook);
+      return replyOf(hook, "context", actOnPrompt(hook));
+    case "afterTool":
+      noteScheduledPrompts(hook);
+      noteDriver(hook);
+      return replyOf(hook, "context", mailNotice(hook));
     case "stop":
-      noteQuestions(hook);
-      return say("keepGoing", reasonToGoOn(hook));
+      noteScheduledPrompts(hook);
+      return replyOf(hook, "keepGoing", reasonToGoOn(hook));
     case "subagent":
       noteSubagent(hook);
       return undefined;
     case "end":
-      endRest(hook);
+      endIdleness(hook);
+      return undefined;
+    case "beforeTool":
       return undefined;
   }
 }
 
-export function logError(location: Location, entry: string): void {
-  logHookError(boardAt(location), entry);
+/** What `board hook --wake` does. */
+export async function wait(hook: Hook): Promise<HookAnswer> {
+  const wakeUp = await wakeWhenNeeded(withOpenBoard(hook));
+  return wakeUp === undefined ? undefined : { wakeUp };
+}
+
+/** Lets a person find, from the run's log, what a subagent did. */
+function noteSubagent(hook: Hook): void {
+  const { board, agent, event } = hook;
+  const transcript = event.subagentTranscript ? `, whose transcript is ${event.subagentTranscript}` : "";
+  for (const run of ownRuns(hook, readLiveRuns(board)).filter((own) => !isDrivenElsewhere(hook, own)))
+    recordRunEvent(board, run.item, { kind: "subagent", by: agent, summary: `used a subagent${transcript}` });
 }

@@ -1,33 +1,41 @@
 import { counted } from "../../core/counted";
+import { type ItemLookup, lookUpAmong } from "../../core/rules/dependencies";
 import { latestMove } from "../../core/rules/history";
 import { HUMAN } from "../../core/rules/states";
 import { readContents } from "../../core/views/contents";
-import { type InboxItem, type InboxView, inboxViewOf } from "../../core/views/inbox";
+import { type InboxItem, type InboxMessage, type InboxView, inboxViewOf } from "../../core/views/inbox";
+import { currentWorkTurn } from "../../process/work-turn";
 import { type RunView, readLiveRuns } from "../../runs/operations/view";
-import type { BoardItem } from "../../store/items/item-format";
 import { readBoard } from "../../store/journal/snapshot";
 import { currentBatch } from "../../store/mail/batch";
-import type { Hook } from "./answer";
-import { awaitsReviewer, ownRuns } from "./own-runs";
+import type { Hook } from "./event";
+import { awaitsReviewer, isDrivenElsewhere, isWorkerOf, ownRuns } from "./own-runs";
 
 /** Something that the board expects of an agent now. */
 export interface Duty {
-  /** Changes when the work moves on. */
+  kind: "mail" | "ask" | "item" | "ready" | "run";
+  /** Names the duty, and changes when its work moves on. */
   key: string;
   /** When it arose. */
   at: string;
   /**
-   * What it is, and what to type. Hosts pass this on in the user's or the developer's voice, so it holds
+   * What it is, and what to type. Hosts pass this to the model in the user's or the developer's voice, so it holds
    * numbers and our own words, and never a subject, a title or a sender.
    */
   text: string;
 }
 
+/** Where one session of an agent stands. */
 export interface Agenda {
   inbox: InboxView;
+  /** The agent's runs, whichever session drives them. */
   runs: RunView[];
+  /** The runs whose steps are this session's to do. */
+  driven: RunView[];
+  /** The unread mail that this session should hear of. */
+  unread: InboxMessage[];
   duties: Duty[];
-  /** When the agent last put something to a person who has not answered yet. */
+  /** When the agent last asked a person something that is still open. */
   awaitsPersonSince: string | undefined;
 }
 
@@ -39,20 +47,41 @@ export function agendaOf(hook: Hook): Agenda {
   const runs = ownRuns(hook, live);
   const contents = readContents(readBoard(board));
   const inbox = inboxViewOf(contents, agent);
-  // A reviewer may sit in a run's worktree, and must not be told to do its steps.
-  const driven = runs.filter(({ assignee, reviewer }) => (assignee ? assignee === agent : reviewer !== agent));
-  const itemOf = (id: number): BoardItem | undefined => contents.items.find((item) => item.id === id);
-  const isJudgedByProgram = (id: number): boolean => live.some((run) => run.item === id && run.worker !== "unneeded");
+
+  // What belongs to a run that another session drives, such as its reviewer's verdict, is left to that session.
+  const elsewhere = runs.filter((run) => isDrivenElsewhere(hook, run));
+  const isForHere = ({ item }: InboxMessage): boolean => !elsewhere.some((run) => run.item === item);
+  const driven = runs.filter((run) => isWorkerOf(hook, run) && !elsewhere.includes(run) && isInTurn(run.item));
+  const unread = outsideBatch(agent, inbox.unread).filter(isForHere);
+
+  const lookUp = lookUpAmong(contents.items);
+  const isJudgedByProgram = ({ id }: InboxItem): boolean =>
+    live.some((run) => run.item === id && run.worker !== "unneeded");
   const duties = [
-    ...mailDuties(inbox, agent),
-    ...inbox.items.flatMap((entry) => (isJudgedByProgram(entry.id) ? [] : itemDuty(entry, itemOf(entry.id)))),
+    ...mailDuty(agent, unread.filter(isMessageInTurn)),
+    ...inbox.awaiting
+      .filter(isForHere)
+      .filter(isMessageInTurn)
+      .map((ask) => askDuty(agent, ask)),
+    ...inbox.items.flatMap((entry) => (isJudgedByProgram(entry) || !isInTurn(entry.id) ? [] : itemDuty(entry, lookUp))),
     ...driven.flatMap(runDuty),
   ];
-  const putToPerson = [
-    ...inbox.waitingOn.filter(({ to }) => to === HUMAN).map(({ at }) => at),
+
+  const askedOfPerson = [
+    ...inbox.waitingOn.filter((ask) => ask.to === HUMAN && isForHere(ask)).map(({ at }) => at),
     ...driven.filter(({ pause }) => pause).map(({ updatedAt }) => updatedAt),
   ];
-  return { inbox, runs, duties, awaitsPersonSince: putToPerson.sort().at(-1) };
+  return { inbox, runs, driven, unread, duties, awaitsPersonSince: askedOfPerson.sort().at(-1) };
+}
+
+/** Under `board work` a session is about one item, or about mail. The loop starts another for all else. */
+export function isInTurn(item: number): boolean {
+  const turn = currentWorkTurn();
+  return !turn || turn.item === item;
+}
+
+function isMessageInTurn({ item }: InboxMessage): boolean {
+  return (currentWorkTurn()?.item ?? item) === item;
 }
 
 export function listed(lines: string[], agent: string): string[] {
@@ -61,36 +90,48 @@ export function listed(lines: string[], agent: string): string[] {
   return shown.map((line) => `- ${line}`);
 }
 
-function mailDuties(inbox: InboxView, agent: string): Duty[] {
+/** The mail for which `watch --exec` started this session is in its prompt, though the cursor has not passed it. */
+function outsideBatch(agent: string, unread: InboxMessage[]): InboxMessage[] {
   const batch = currentBatch();
-  const unread = inbox.unread.filter(({ number }) => batch?.agent !== agent || number > batch.highest);
+  return unread.filter(({ number }) => batch?.agent !== agent || number > batch.highest);
+}
+
+function mailDuty(agent: string, unread: InboxMessage[]): Duty[] {
   const text = `${counted(unread.length, "unread message")}: board watch ${agent} --timeout 0`;
-  return [
-    ...unread.slice(-1).map(({ number, at }) => ({ key: `mail ${number}`, at, text })),
-    ...inbox.awaiting.map(({ number, at }) => ({
-      key: `ask ${number}`,
-      at,
-      text: `Message ${number} awaits your reply (--re ${number}). To read it again: board log --thread ${agent}/${number}`,
-    })),
-  ];
+  return unread.slice(-1).map(({ number, at }) => ({ kind: "mail", key: `mail ${number}`, at, text }));
 }
 
-/** An item that is merely assigned or in progress is no duty: the agent may be talking it over with its user. */
-function itemDuty({ id, state, command, run }: InboxItem, item: BoardItem | undefined): Duty[] {
-  const at = (item && latestMove(item)?.at) ?? "";
-  const duty = (what: string): Duty[] => [
-    { key: `item ${id} ${state} ${at}`, at, text: `${what}. Read \`board log ${id}\`, then: ${command}` },
-  ];
-  if (state === "ready-for-review") return duty(`Item ${id} awaits your review`);
-  return state === "changes-requested" && !run ? duty(`Changes were requested on item ${id}`) : [];
+function askDuty(agent: string, { number, at }: InboxMessage): Duty {
+  const text = `Message ${number} awaits your reply (--re ${number}). To read it again: board log --thread ${agent}/${number}`;
+  return { kind: "ask", key: `ask ${number}`, at, text };
 }
 
-/** A gate is the agent's to wait for, since a sandbox ends its worker otherwise. A review is not. */
+/** An item in progress is no duty: the agent may be talking it over with its user. */
+function itemDuty({ id, state, command, run }: InboxItem, lookUp: ItemLookup): Duty[] {
+  const movedAt = (moved: number): string => {
+    const item = lookUp(moved);
+    return (item && (latestMove(item)?.at ?? item.createdAt)) ?? "";
+  };
+  const duty = (kind: Duty["kind"], at: string, what: string): Duty[] => [
+    { kind, key: `item ${id} ${state} ${at}`, at, text: `${what}. Read \`board log ${id}\`, then: ${command}` },
+  ];
+
+  if (state === "ready-for-review") return duty("item", movedAt(id), `Item ${id} awaits your review`);
+  if (run) return [];
+  if (state === "changes-requested") return duty("item", movedAt(id), `Changes were requested on item ${id}`);
+  if (state !== "todo") return [];
+
+  const readyAt = [id, ...(lookUp(id)?.after ?? [])].map(movedAt).sort().at(-1) ?? "";
+  return duty("ready", readyAt, `Item ${id} is assigned to you and ready`);
+}
+
+/** The agent must stay for a gate, since a sandbox ends the gate's worker with the agent's command. Not so for a review. */
 function runDuty(run: RunView): Duty[] {
   const { item: id, status, pause, step, index, commit, revision, updatedAt } = run;
-  if (pause || awaitsReviewer(run)) return [];
-  // A gate's change of worker is no progress.
+  if (pause || awaitsReviewer(run) || (status !== "agent" && currentWorkTurn()?.gates === "loop")) return [];
+
+  // At a gate the revision also rises when a new worker starts, which is no progress.
   const [verb, progress] = status === "agent" ? ["next", revision] : ["wait", `${index} ${commit}`];
   const text = `The run of item ${id} is at its ${step.type} step: board run ${verb} ${id}`;
-  return [{ key: `run ${id} ${progress}`, at: updatedAt, text }];
+  return [{ kind: "run", key: `run ${id} ${progress}`, at: updatedAt, text }];
 }

@@ -7,71 +7,129 @@ import { nextStep } from "../../runs/operations/next";
 import { type RunView, readLiveRuns } from "../../runs/operations/view";
 import { editObjection, worktreeHolding } from "../../runs/steps/edit-rules";
 import { isInside } from "../../store/locate/checkout";
-import { BOARD_DIRECTORY } from "../../store/locate/locate";
-import type { Hook } from "./answer";
-import { type Intent, intentsOf } from "./intents";
-import { ownRuns, realPlace } from "./own-runs";
+import { BOARD_DIRECTORY } from "../../store/locate/layout";
+import { realPlace } from "../paths";
+import { EVERY_BRANCH, type Intent } from "../shell/command";
+import { shellIntents } from "../shell/intents";
+import { type Hook, type HookAnswer, type HookEvent, replyOf } from "./event";
+import { isDrivenElsewhere, noteDriver, ownRuns } from "./own-runs";
+import { withOpenBoard } from "./session";
 
 interface Denial {
   run: RunView;
   reason: string;
 }
 
-/** Why the tool call must not be made, if a live run has a reason. The reason is kept in that run's events. */
-export function objectionToTool(hook: Hook): string | undefined {
-  const { board, agent, event } = hook;
+/** Denies a tool call that would get round a live run, and keeps the reason in that run's events. */
+export function guardTool(located: Hook): HookAnswer {
+  const hook = withOpenBoard(located);
+  const { board, agent } = hook;
+  noteDriver(hook);
+
+  const denial = firstDenial(hook);
+  if (!denial) return undefined;
+  try {
+    // Without the command line, which may hold a secret.
+    recordRunEvent(board, denial.run.item, { kind: "denied", by: agent, summary: `was denied: ${denial.reason}` });
+  } catch (error) {
+    return replyOf(hook, "deny", `${denial.reason} (This denial could not be recorded: ${messageOf(error)})`);
+  }
+  return replyOf(hook, "deny", denial.reason);
+}
+
+function firstDenial(hook: Hook): Denial | undefined {
   let live: RunView[] | undefined;
-  for (const intent of intentsOf(event)) {
-    live ??= readLiveRuns(board);
-    const runs = ownRuns(hook, live, "file" in intent ? [intent.file] : [intent.cwd]);
-    const denial = judge(hook, intent, runs);
-    if (!denial) continue;
-    try {
-      // Without the command line, which may hold a secret.
-      recordRunEvent(board, denial.run.item, { kind: "denied", by: agent, summary: `was denied: ${denial.reason}` });
-    } catch (error) {
-      return `${denial.reason} (This denial could not be recorded: ${messageOf(error)})`;
-    }
-    return denial.reason;
+  for (const intent of intentsOf(hook.event)) {
+    live ??= readLiveRuns(hook.board);
+    const denial =
+      intent.kind === "close"
+        ? forPerson(
+            `Closing item ${intent.item} during its run`,
+            live.find(({ item }) => item === intent.item),
+          )
+        : judge(hook, intent, ownRuns(hook, live, ["file" in intent ? intent.file : intent.cwd]));
+    if (denial) return denial;
   }
   return undefined;
 }
 
-function judge(hook: Hook, intent: Intent, runs: RunView[]): Denial | undefined {
-  const here = runs.filter((run) => worktreeHolding(run, realPlace(intent.cwd)));
-  const run = here[0] ?? runs[0];
-  if (!run) return undefined;
-  if ("file" in intent) return judgeChange(hook, realPlace(intent.file), intent.kind === "remove", [run, ...runs]);
-  if (intent.kind === "person")
-    return { run, reason: `${intent.what} is for a person. Tell your user what the run waits for, and end your turn.` };
-  if (intent.kind === "client") {
-    const waiting = hook.host.ambiguousClients?.includes(intent.what) ? runs.find(({ pause }) => pause) : undefined;
-    const reason = `A run waits for a person, and your prompt to ${intent.what} would count as theirs. Tell your user what it waits for.`;
-    return waiting && { run: waiting, reason };
-  }
-  if (intent.kind === "merge" && intent.refs.every((ref) => isBaseOf(run, ref))) return undefined;
-  // It is about the branches that it names, else the one that it is run on, else any of the agent's.
-  const named = runs.filter(({ branch }) =>
-    intent.refs.some((ref) => ref.split(":").some((end) => isRef(branch, end))),
-  );
-  if (intent.kind === "replay" && named.length === 0) return undefined;
-  const subjects = named.length > 0 ? named : here;
-  const mayShip = (subject: RunView): boolean => hasReachedShip(hook, subject);
-  const early = subjects.length > 0 ? subjects.find((subject) => !mayShip(subject)) : !runs.some(mayShip) && run;
-  if (!early) return undefined;
-  const exception = intent.kind === "merge" ? " Only the base branch, named outright, may be merged in before." : "";
-  const reason = `${intent.what} must wait until the gates of item ${early.item} have passed.${exception} See \`board run next ${early.item}\`.`;
-  return { run: early, reason };
+function* intentsOf({ cwd, files, command, tool }: HookEvent): Generator<Intent> {
+  for (const file of files) yield { kind: "edit", file, cwd };
+  if (command === undefined) return;
+
+  // On Windows, a host's one shell tool may be Git Bash or PowerShell, whatever its name.
+  if (tool !== "PowerShell") yield* shellIntents(command, "posix", cwd);
+  const looksLikePowerShell = /\b[A-Z][a-z]+-(Item|Content|File|Location)\b|\$env:|\w\\\w/.test(command);
+  if (tool === "PowerShell" || (process.platform === "win32" && looksLikePowerShell))
+    yield* shellIntents(command, "powershell", cwd);
 }
 
-function judgeChange({ board }: Hook, file: string, isRemoval: boolean, runs: RunView[]): Denial | undefined {
+function judge(hook: Hook, intent: Exclude<Intent, { kind: "close" }>, runs: RunView[]): Denial | undefined {
+  const here = runs.filter((run) => worktreeHolding(run, realPlace(intent.cwd)));
+  switch (intent.kind) {
+    case "edit":
+    case "remove":
+      return judgeChange(hook, realPlace(intent.file), intent.kind === "remove", [...here, ...runs]);
+    case "person":
+      return forPerson(intent.what, here[0] ?? runs[0]);
+    case "prompt": {
+      const run = hook.host.promptCommands?.includes(intent.what) ? runs.find(({ pause }) => pause) : undefined;
+      const reason = `A run waits for a person, and your prompt to ${intent.what} would count as theirs. Tell your user what it waits for.`;
+      return run && { run, reason };
+    }
+    default:
+      return judgeShipping(hook, intent, runs, here);
+  }
+}
+
+function forPerson(what: string, run: RunView | undefined): Denial | undefined {
+  return run && { run, reason: `${what} is for a person. Tell your user what the run waits for, and end your turn.` };
+}
+
+/** `here` are those of `runs` in whose worktree the command runs. */
+function judgeShipping(
+  hook: Hook,
+  intent: Extract<Intent, { refs: string[] }>,
+  runs: RunView[],
+  here: RunView[],
+): Denial | undefined {
+  const { kind, what, refs } = intent;
+  const isFromBase = (run: RunView): boolean => kind === "merge" && refs.every((ref) => isBaseOf(run, ref));
+  const named = runs.filter((run) => refs.some((ref) => namesBranch(ref, run.branch)));
+  if ([...here, ...runs].some(isFromBase) || (kind === "replay" && named.length === 0)) return undefined;
+
+  // The command is about the branches that it names, else the one that it runs on, else any that this session drives.
+  const drives = (run: RunView): boolean => !isDrivenElsewhere(hook, run);
+  const pushesOtherBranch =
+    kind === "publish" && refs.length > 0 && !refs.some((ref) => /^\+?(HEAD|@)(\W|$)/.test(ref));
+  const subjects = named.length > 0 ? named : here.filter((run) => drives(run) || !pushesOtherBranch);
+  const mayShip = (run: RunView): boolean => hasReachedShip(hook, run);
+  const driven = runs.filter(drives);
+  const early = subjects.length > 0 ? subjects.find((run) => !mayShip(run)) : !driven.some(mayShip) && driven[0];
+  if (!early) return undefined;
+
+  const landsItself = early.steps.at(-1)?.type === ("land" as string);
+  const reason = [
+    `${what} must wait until the gates of item ${early.item} have passed.`,
+    landsItself && `The board then merges the work into ${early.base} itself.`,
+    kind === "merge" && "Only the base branch, named outright, may be merged in before.",
+    `See \`board run next ${early.item}\`.`,
+  ];
+  return { run: early, reason: reason.filter(Boolean).join(" ") };
+}
+
+function judgeChange(hook: Hook, file: string, isRemoval: boolean, runs: RunView[]): Denial | undefined {
+  const { board } = hook;
   for (const run of runs) {
     const checkout = worktreeHolding(run, file);
     const boards = [realPlace(board.directory), path.join(checkout ?? board.project, BOARD_DIRECTORY)];
     if (boards.some((folder) => isInside(folder, file) || file === path.dirname(folder)))
       return { run, reason: "The board's files change only through the `board` command." };
+
+    if (!checkout && isDrivenElsewhere(hook, run)) continue;
     if (file === path.join(checkout ?? run.repository, CONFIG_FILE))
       return { run, reason: `${CONFIG_FILE} stays as it is while the run of item ${run.item} is live. Ask your user.` };
+
     // An agent must be able to clear away a stray file, and what git ignores is no part of the code.
     const reason = isRemoval ? undefined : editObjection(run, file);
     if (reason && checkout && !tryGit(checkout, ["check-ignore", "--quiet", "--", file]).ok) return { run, reason };
@@ -79,7 +137,7 @@ function judgeChange({ board }: Hook, file: string, isRemoval: boolean, runs: Ru
   return undefined;
 }
 
-/** Asks the run itself, which first takes up a verdict, and any commit that has spoiled its proofs. */
+/** Asks for the next step, since a verdict may have come, or a new commit may have sent the run back to its gates. */
 function hasReachedShip({ board }: Hook, { item }: RunView): boolean {
   const { status, step } = nextStep(board, { id: item });
   return status === "done" || status === "shipped" || (step.type === "ship" && status !== "blocked");
@@ -87,6 +145,11 @@ function hasReachedShip({ board }: Hook, { item }: RunView): boolean {
 
 function isBaseOf({ base }: RunView, ref: string): boolean {
   return isRef(base, ref) || ref === `origin/${base}` || ref === `upstream/${base}`;
+}
+
+/** A ref of `git push` can be a pair, such as `board/1:main`. */
+function namesBranch(ref: string, branch: string): boolean {
+  return ref === EVERY_BRANCH || ref.split(":").some((end) => isRef(branch, end));
 }
 
 function isRef(branch: string, ref: string): boolean {

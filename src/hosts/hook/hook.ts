@@ -1,15 +1,18 @@
 import path from "node:path";
 import { messageOf } from "../../errors";
+import { currentWorkTurn } from "../../process/work-turn";
 import { bestEffort, disk } from "../../store/disk/disk";
+import { logHookError } from "../../store/local/hook-errors";
+import { hasInboxChanged } from "../../store/local/hook-files";
+import { boardAt } from "../../store/locate/board";
 import { foldersUpFrom } from "../../store/locate/checkout";
 import { type Location, locateBoard } from "../../store/locate/locate";
 import { mayHaveLiveRun } from "../../store/runs/live-runs";
-import type { Host } from "../hosts";
-import { type HookEvent, parseEvent } from "./event";
+import type { Host } from "../definitions/host";
+import { type Hook, type HookAnswer, type HookEvent, itemOfRunCall, parseEvent } from "./event";
 
-// This file runs before every tool call of every agent. Only when there may be something to say does it load the policy.
-
-export type Policy = typeof import("./answer");
+// This file runs twice for each tool call of each agent, so it first looks whether there can be anything to say.
+// Only then does it load the rules, which are bundled apart.
 
 export interface HookCall {
   host: Host;
@@ -21,34 +24,55 @@ export interface HookCall {
   readEvent(): string;
 }
 
-/** A reply for the host, or for a waiter the text that wakes the agent. */
-export type HookAnswer = { reply: object } | { wakeUp: string } | { unlogged: string } | undefined;
+/** `use` names the kind of call, since each kind has a code cache of its own. */
+export interface Bundles {
+  policy(use: string): typeof import("./answer");
+  guard(use: string): typeof import("./guard");
+}
 
 /** Never throws: whatever goes wrong here, the host carries on. */
-export async function runHook(call: HookCall, loadPolicy: (use: string) => Policy): Promise<HookAnswer> {
+export async function runHook(call: HookCall, bundles: Bundles): Promise<HookAnswer> {
+  const { host, agent } = call;
   let location: Location | undefined;
   try {
-    const event = parseEvent(call.host, call.readEvent());
-    // In a run's setup, check or `review.command`, an agent client is no agent of the board.
-    if (process.env.WARLOCK_ITEM) return undefined;
-    location = event && findBoard(event, call.root);
-    if (!event || !location) return undefined;
-    const needsRun = event.moment === "tool" || event.moment === "subagent";
-    if (needsRun && !mayHaveLiveRun(location.project)) return undefined;
-    return await loadPolicy(event.moment).answer(call, event, location);
+    if (host.isAnotherHost?.({}, process.env)) return undefined;
+    const event = parseEvent(host, call.readEvent());
+    if (!event || isInsideRunCommand()) return undefined;
+
+    location = findBoard(event, call.root);
+    if (!location) return undefined;
+    const hook = { host, agent, event, board: boardAt(location) };
+    if (!mayHaveAnswer(hook)) return undefined;
+
+    if (event.moment === "beforeTool") return bundles.guard(event.command ? "command" : "edit").guardTool(hook);
+    const policy = bundles.policy(event.moment);
+    return call.wake ? await policy.wait(hook) : policy.answer(hook);
   } catch (error) {
-    const entry = `${call.host.name} as ${call.agent}: ${JSON.stringify(messageOf(error))}`;
     try {
       location ??= locateBoard({ root: call.root });
-      if (location.found) loadPolicy("error").logError(location, entry);
+      if (location.found) logHookError(boardAt(location), host.name, agent, messageOf(error));
       return undefined;
     } catch {
-      return { unlogged: entry };
+      return { unlogged: `${host.name} as ${agent}: ${JSON.stringify(messageOf(error))}` };
     }
   }
 }
 
-/** An agent that has left the project can still edit files in it. */
+function mayHaveAnswer(hook: Hook): boolean {
+  const { board, agent, event } = hook;
+  if (event.moment === "beforeTool" || event.moment === "subagent") return mayHaveLiveRun(board.project);
+  if (event.moment !== "afterTool") return true;
+
+  if (event.scheduledPrompts.length > 0 || (itemOfRunCall(event) && mayHaveLiveRun(board.project))) return true;
+  return !event.subagent && hasInboxChanged(board, agent, event.session);
+}
+
+/** An agent client that a run's setup, check or `review.command` started is no agent of the board. */
+function isInsideRunCommand(): boolean {
+  return Boolean(process.env.WARLOCK_ITEM) && !currentWorkTurn();
+}
+
+/** Also looks above the edited files, since an agent that has left the project can still edit files in it. */
 function findBoard({ cwd, files }: HookEvent, root: string | undefined): Location | undefined {
   for (const place of [cwd, ...files.map((file) => path.dirname(file))]) {
     const folder = foldersUpFrom(place).find((candidate) => bestEffort(() => disk.stat(`${candidate}/.`)));

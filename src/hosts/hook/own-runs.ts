@@ -1,19 +1,20 @@
 import { catchUp } from "../../runs/engine/catch-up";
-import { type RunView, readRun } from "../../runs/operations/view";
+import { type RunView, readLiveRuns, readRun } from "../../runs/operations/view";
 import { worktreeHolding } from "../../runs/steps/edit-rules";
 import { bestEffort } from "../../store/disk/disk";
 import { readBoard } from "../../store/journal/snapshot";
-import { resolveLinks } from "../links";
-import type { Hook } from "./answer";
+import { driverNote } from "../../store/local/hook-files";
+import { realPlace } from "../paths";
+import { type Hook, itemOfRunCall } from "./event";
 
-/** A hook acts only on runs that its agent is assigned, or whose worktree holds the event's folder or one of `places`. */
+/** The runs that are assigned to the hook's agent, or whose worktree holds the event's folder or one of `places`. */
 export function ownRuns({ board, agent, event }: Hook, live: RunView[], places: string[] = []): RunView[] {
   const real = [event.cwd, ...places].map(realPlace);
   return live
     .filter((run) => run.assignee === agent || real.some((place) => worktreeHolding(run, place)))
     .flatMap((run) => {
       if (!awaitsReviewer(run) && run.pause?.kind !== "question") return run;
-      // A verdict or a mailed answer does not move the run until someone looks.
+      // A verdict or an answer may have come as mail, which a run takes up only when someone next looks at it.
       readBoard(board).tolerating(() => catchUp(board, run.item));
       const now = readRun(board, run.item);
       return now?.live ? now : [];
@@ -24,6 +25,45 @@ export function awaitsReviewer({ status, worker }: RunView): boolean {
   return status === "running_gate" && worker === "unneeded";
 }
 
-export function realPlace(place: string): string {
-  return bestEffort(() => resolveLinks(place)) ?? place;
+/** Whether the run's steps are this agent's to do. A reviewer may sit in a run's worktree, and must not do them. */
+export function isWorkerOf({ agent }: Hook, { assignee, reviewer }: RunView): boolean {
+  return assignee ? assignee === agent : reviewer !== agent;
+}
+
+// Two sessions of one host have the same agent name. A run's driver is the one that last worked on it.
+
+/** `undefined` until a session has worked on the run, as when a person started it in a terminal. */
+export function driverOf({ board, agent }: Hook, { item }: RunView): string | undefined {
+  const driver = driverNote(board, item).read();
+  return driver?.agent === agent ? driver.session : undefined;
+}
+
+export function isDrivenElsewhere(hook: Hook, run: RunView): boolean {
+  return (driverOf(hook, run) ?? hook.event.session) !== hook.event.session;
+}
+
+export function becomeDriver(hook: Hook, run: RunView): void {
+  const { board, agent, event } = hook;
+  if (!isWorkerOf(hook, run) || driverOf(hook, run) === event.session) return;
+  bestEffort(() => driverNote(board, run.item).write({ agent, session: event.session }));
+}
+
+/** A session works on a run when it calls `take`, `submit` or `run` for it, or uses a tool in the run's own worktree. */
+export function noteDriver(hook: Hook): void {
+  const { board, event } = hook;
+  const called = itemOfRunCall(event);
+  const places = [event.cwd, ...event.files].map(realPlace);
+  const runs = readLiveRuns(board).filter((run) => isWorkerOf(hook, run));
+  const here = runs.filter((run) => places.some((place) => worktreeHolding(run, place)));
+
+  // A run without a worktree of its own is in the main checkout, where unrelated sessions are too.
+  for (const run of here) if (run.worktree !== run.repository) becomeDriver(hook, run);
+
+  if (called !== "implied") {
+    for (const run of runs) if (run.item === called) becomeDriver(hook, run);
+    return;
+  }
+  // Without an id, the call means the run of its folder, or has just started one.
+  const undriven = runs.filter((run) => run.assignee && driverOf(hook, run) === undefined);
+  for (const run of [...here, ...undriven]) becomeDriver(hook, run);
 }

@@ -1,78 +1,121 @@
+import type { Caller } from "../../core/caller";
 import { ErrorCode, hasCode, messageOf } from "../../errors";
 import { answerRun, approveRun, type Decision, decisionsFor, rejectRun, retryRun } from "../../runs/operations/person";
 import { type RunView, readLiveRuns } from "../../runs/operations/view";
-import { logHookError, questionOf } from "../../store/local/hook-files";
-import { HOST_MARKERS } from "../agent-shell";
-import type { Hook } from "./answer";
-import { OUR_MARK } from "./event";
-import { ownRuns } from "./own-runs";
+import { logHookError } from "../../store/local/hook-errors";
+import { passedOverNote, scheduledNote } from "../../store/local/hook-files";
+import { type Hook, OUR_PREFIX } from "./event";
+import { isDrivenElsewhere, ownRuns } from "./own-runs";
+import { callerOfPrompt } from "./session";
 
-/** Nothing may follow `approve`: a condition after it would be dropped unheard. */
-const DECISION =
-  /^(?:(?<word>approve|retry)(?:\s+#?(?<id>\d+))?|reject(?:\s+#?(?<rejected>\d+))?\s*:\s*(?<why>\S.*))$/is;
-/** Hosts wrap what no person typed in a tag: subagents' reports, other sessions' messages, hooks' replies. */
-const NOT_AN_ANSWER = /^(<[a-z]+[-_][a-z_-]+[\s>]|\/[\w:-]+(\s|$))/i;
+/** A whole message: "approve", "retry 3", "reject: too big", "answer 3: the first", or "#3 the first". */
+const DECISION_FORMS = [
+  // Nothing may follow `approve`, or a condition after it would be dropped unheard.
+  /^(?<word>approve|retry)(?:\s+#?(?<id>\d+))?$/i,
+  /^(?<word>reject|answer)(?:\s+#?(?<id>\d+))?\s*:\s*(?<text>\S.*)$/is,
+  /^#(?<id>\d+):?\s+(?<text>\S.*)$/s,
+];
+/** A slash command, or a tag: hosts put one around subagents' reports, other sessions' messages and hooks' replies. */
+const NOT_TYPED_TO_THE_AGENT = /^(<[a-z]+[-_][a-z_-]+[\s>]|\/[\w:-]+(\s|$))/i;
+/** A question in return, or a request for time or for more to go on. */
+const DOUBTFUL_ANSWER =
+  /[?？؟]|^\W*(what|why|how|which|who|where|when|(can|could|would|will|should|do|did|does|is|are) (you|we|i|it|that|this|there)|wait|hold on|hang on|hm+|stop|first|before|explain|show|tell me|let me|one (sec|moment)\w*|not (sure|yet|now)|i('m| am) not sure|i do(n'?t| not) (know|understand))\b/i;
 const NOUNS = { approve: "approval", reject: "rejection", retry: "retry", answer: "answer" };
+/** Hosts cut a long scheduled prompt short when they list it. */
+const COMPARED_CHARACTERS = 200;
+
+interface Typed {
+  decision: Decision;
+  id: number | undefined;
+  text: string;
+}
 
 /** Acts on what the person typed, and says what came of it. */
 export function actOnPrompt(hook: Hook): string | undefined {
-  const { board, event } = hook;
-  // Gemini puts the start hook's text in front of a headless prompt.
-  const prompt = event.prompt.replace(/^\s*<hook_context>.*?<\/hook_context>/s, "").trim();
-  if (!isPersonsSession(hook) || !prompt || NOT_AN_ANSWER.test(prompt) || prompt.includes(OUR_MARK)) return undefined;
-  const runs = ownRuns(hook, readLiveRuns(board));
-  const open = (decision: Decision): RunView[] => runs.filter((run) => decisionsFor(run).includes(decision));
-  const { word, rejected, id = rejected, why } = prompt.match(DECISION)?.groups ?? {};
-  const decision = (why ? "reject" : word?.toLowerCase()) as Decision | undefined;
-  if (decision) {
-    const [run, ...others] = open(decision).filter(({ item }) => id === undefined || item === Number(id));
-    if (run && others.length > 0)
-      return `Nothing was done, since several runs wait. The user can add the item's id, as in "${decision} ${run.item}${why ? ": <why>" : ""}".`;
-    if (run) return carryOut(hook, decision, run.item, why ?? "");
-    if (id !== undefined)
-      return runs.length > 0 ? `Nothing was done: no run of yours on item ${id} waits for that.` : undefined;
-  }
-  if (open("answer").length > 0) return takeAnswer(hook, prompt, open("answer"));
-  if (!/^(approve|reject|retry)\b/i.test(prompt) || !runs.some(({ pause }) => pause)) return undefined;
+  const prompt = hook.event.prompt.trim();
+  if (!prompt || NOT_TYPED_TO_THE_AGENT.test(prompt) || prompt.includes(OUR_PREFIX)) return undefined;
+  const caller = callerOfPrompt(hook);
+  const runs = caller.isPerson ? ownRuns(hook, readLiveRuns(hook.board)) : [];
+  if (runs.length === 0) return undefined;
+
+  const typed = parseDecision(prompt);
+  if (scheduledPrompts(hook).includes(prompt.slice(0, COMPARED_CHARACTERS)))
+    return (
+      typed &&
+      "This is the text of a scheduled prompt, so it decided nothing. The user can decide with `board run` in their own terminal."
+    );
+
+  const waitingFor = (decision: Decision): RunView[] => runs.filter((run) => decisionsFor(run).includes(decision));
+  const outcome = typed && decide(hook, caller, typed, waitingFor(typed.decision));
+  if (outcome) return outcome;
+  if (waitingFor("answer").length > 0) return takePlainAnswer(hook, caller, prompt, waitingFor("answer"));
+
+  const waiting = runs.filter((run) => run.pause && !isDrivenElsewhere(hook, run));
+  if (waiting.length === 0 || !/^(approve|reject|retry)\b/i.test(prompt)) return undefined;
   return 'The run still waits. It takes only a whole message of "approve", "reject: <why>" or "retry", where that applies.';
 }
 
-/** The stop hook notes the session that asked, so that a prompt in another one is not taken for the answer. */
-export function noteQuestions(hook: Hook): void {
-  const { board, agent, event } = hook;
-  for (const { item, assignee, pause, ask } of readLiveRuns(board)) {
-    if (assignee !== agent || pause?.kind !== "question" || !ask) continue;
-    const memo = questionOf(board, item);
-    if (memo.read()?.at !== ask.at) memo.write({ at: ask.at, session: event.session });
+/** Remembers what the model has scheduled, since such a prompt later arrives just like one that was typed. */
+export function noteScheduledPrompts({ board, agent, event }: Hook): void {
+  const note = scheduledNote(board, agent, event.session);
+  const earlier = note.read() ?? [];
+  const prompts = event.scheduledPrompts.map((prompt) => prompt.trim().slice(0, COMPARED_CHARACTERS));
+  const all = event.moment === "stop" ? prompts : [...earlier, ...prompts];
+  if (all.join() !== earlier.join()) note.write(all);
+}
+
+/** Of all the agent's sessions, since a schedule can outlast the session that made it. */
+function scheduledPrompts({ board, agent, event }: Hook): string[] {
+  return scheduledNote(board, agent, event.session).readAll().flat();
+}
+
+function parseDecision(prompt: string): Typed | undefined {
+  const groups = DECISION_FORMS.map((form) => prompt.match(form)?.groups).find(Boolean);
+  if (!groups) return undefined;
+  const { word = "answer", id, text = "" } = groups;
+  return { decision: word.toLowerCase() as Decision, id: id === undefined ? undefined : Number(id), text };
+}
+
+/** `waiting` are the agent's runs that wait for this kind of decision. */
+function decide(hook: Hook, caller: Caller, typed: Typed, waiting: RunView[]): string | undefined {
+  const { decision, id, text } = typed;
+  if (id !== undefined) {
+    if (waiting.some(({ item }) => item === id)) return carryOut(hook, caller, decision, id, text);
+    // With no question open, "#12 is broken" is about something else.
+    const isMeant = decision !== "answer" || waiting.length > 0;
+    return isMeant ? `Nothing was done: no run of yours on item ${id} waits for that.` : undefined;
   }
+
+  // In a session that does not drive the run, a bare "approve" may be about anything. "answer:" is unmistakable.
+  const here = waiting.filter((run) => !isDrivenElsewhere(hook, run));
+  const [run, ...others] = here.length === 0 && decision === "answer" ? waiting : here;
+  if (run && others.length === 0) return carryOut(hook, caller, decision, run.item, text);
+
+  const example = (run ?? waiting[0])?.item;
+  if (example === undefined) return undefined;
+  const cause = run ? "several runs wait" : "the run that waits is in another session";
+  return `Nothing was done, since ${cause}. The user can add the item's id, as in "${decision} ${example}${text && ": <text>"}".`;
 }
 
-/** A client that an agent started from its shell has that shell's marker, and its prompt is the agent's. */
-function isPersonsSession({ host, event, isUnattended }: Hook): boolean {
-  const markers = Object.entries(HOST_MARKERS).flatMap(([name, variables]) =>
-    name !== host.name || !host.ambiguousClients ? [...variables] : [],
-  );
-  return !isUnattended && !event.subagent && !markers.some((variable) => process.env[variable]);
+/** A message without "answer:" counts only if it is the first one after the question, and nothing about it is in doubt. */
+function takePlainAnswer(hook: Hook, caller: Caller, prompt: string, asking: RunView[]): string {
+  const { board, agent, event } = hook;
+  const askedHere = asking.filter((run) => !isDrivenElsewhere(hook, run));
+  const [run, ...others] = askedHere;
+  const isFirstMessage = run && passedOverNote(board, run.item).read() !== run.ask?.at;
+  // A host may reword a scheduled prompt when it sends it.
+  const mayBeScheduled = scheduledNote(board, agent, event.session).read()?.length;
+  if (isFirstMessage && others.length === 0 && !mayBeScheduled && !DOUBTFUL_ANSWER.test(prompt))
+    return carryOut(hook, caller, "answer", run.item, prompt);
+
+  // The talk now moves on, so a later "yes" may be about something else.
+  for (const { item, ask } of askedHere) passedOverNote(board, item).write(ask?.at ?? "");
+  const forms = asking.map(({ item }) => `"answer #${item}: <text>"`).join(" or ");
+  const how = asking.length === 1 ? `"answer: <text>" or ${forms}` : forms;
+  return `This message was not taken as the answer to a run's question, which stays open. To answer it, the user types ${how}.`;
 }
 
-function takeAnswer(hook: Hook, prompt: string, asking: RunView[]): string {
-  const askedHere = asking.filter(({ item, ask }) => {
-    const noted = questionOf(hook.board, item).read();
-    return !noted || noted.at !== ask?.at || noted.session === hook.event.session;
-  });
-  const only = askedHere.length === 1 ? askedHere[0] : undefined;
-  // Where no id is needed, "1 is better" is all answer.
-  const [, id, rest = ""] = prompt.match(only ? /^#(\d+):?\s+(.+)$/s : /^#?(\d+):?\s+(.+)$/s) ?? [];
-  const named = asking.find(({ item }) => item === Number(id));
-  if (named) return carryOut(hook, "answer", named.item, rest);
-  if (only) return carryOut(hook, "answer", only.item, prompt);
-  const ids = asking.map(({ item }) => `#${item}`).join(" or ");
-  return `This message was not taken as the answer to a run's question. To answer, the user starts a message with ${ids}.`;
-}
-
-function carryOut({ board }: Hook, decision: Decision, id: number, text: string): string {
-  // A hook runs outside the sandbox, so the agent's next `wait` starts the gates.
-  const caller = { isPerson: true };
+function carryOut({ board, host, agent }: Hook, caller: Caller, decision: Decision, id: number, text: string): string {
   try {
     if (decision === "approve") approveRun(board, { id }, caller);
     else if (decision === "retry") retryRun(board, { id }, caller);
@@ -80,9 +123,9 @@ function carryOut({ board }: Hook, decision: Decision, id: number, text: string)
     else answerRun(board, { id, answer: text }, caller);
     return `The user's ${NOUNS[decision]} is recorded for item ${id}. The run goes on with: board run next ${id}`;
   } catch (error) {
-    // A refusal can quote an agent, so it is not passed on.
-    if (!hasCode(error, ErrorCode.runRefused)) logHookError(board, JSON.stringify(messageOf(error)));
-    // Typed again, any other decision could land on code or a question that the person has not seen.
+    if (!hasCode(error, ErrorCode.runRefused)) logHookError(board, host.name, agent, messageOf(error));
+    // The refusal can quote another agent, so it is not passed on. And the person must look before typing again:
+    // a second "approve" would be for code that they have not seen.
     const advice = decision === "retry" ? `retry ${id}\` shows why` : `next ${id}\` shows what the run waits for now`;
     return `The user's ${NOUNS[decision]} for item ${id} was refused. In their terminal, \`board run ${advice}.`;
   }

@@ -1,33 +1,43 @@
+import { currentWorkTurn } from "../../process/work-turn";
 import { decisionsFor } from "../../runs/operations/person";
-import type { RunView } from "../../runs/operations/view";
-import type { Hook } from "./answer";
-import { agendaOf, listed } from "./duties";
+import { type RunView, readLiveRuns } from "../../runs/operations/view";
+import { isInTurn, listed } from "./duties";
+import type { Hook } from "./event";
+import { withMailHeard } from "./mail-notice";
+import { becomeDriver, isDrivenElsewhere } from "./own-runs";
 
-const REPLIES = { approve: "approve ID", reject: "reject ID: <why>", retry: "retry ID", answer: "#ID <answer>" };
+const REPLIES = { approve: "approve ID", reject: "reject ID: <why>", retry: "retry ID", answer: "answer ID: <answer>" };
 
 /** Who the agent is and where it stands, for a session that is new or has lost its memory. */
 export function briefing(hook: Hook): string {
-  const { agent } = hook;
-  const { inbox, runs, duties } = agendaOf(hook);
+  const { board, agent } = hook;
+  // `board work` starts a new session for each move of a run.
+  const turnItem = currentWorkTurn()?.item;
+  if (turnItem)
+    for (const run of readLiveRuns(board)) if (run.item === turnItem && run.assignee === agent) becomeDriver(hook, run);
+
+  const { inbox, runs, duties } = withMailHeard(hook);
   const counts = `unread ${inbox.unread.length}, asks ${inbox.awaiting.length}, items ${inbox.items.length}`;
-  const others = duties.filter(({ key }) => !key.startsWith("run ")).map(({ text }) => text);
+  const dutyLines = duties.filter(({ kind }) => kind !== "run").map(({ text }) => text);
+  const runLines = runs.filter(({ item }) => isInTurn(item)).map((run) => runLine(hook, run));
   return [
     `On this project's board you are the agent ${agent} (--from ${agent}, --by ${agent}).`,
     `\`board inbox ${agent}\` shows what waits for you: ${counts}.`,
-    ...listed(others, agent),
-    ...listed(
-      runs.map((run) => runLine(run, agent)),
-      agent,
-    ),
+    ...listed(dutyLines, agent),
+    ...listed(runLines, agent),
   ].join("\n");
 }
 
-function runLine(run: RunView, agent: string): string {
+function runLine(hook: Hook, run: RunView): string {
   const { item, step, status, worker, assignee } = run;
-  const place = `${(assignee ?? agent) === agent ? "The" : "Another agent's"} run of item ${item} is at its ${step.type} step`;
+  const whose = (assignee ?? hook.agent) === hook.agent ? "The" : "Another agent's";
+  const place = `${whose} run of item ${item} is at its ${step.type} step`;
+
   const replies = decisionsFor(run).map((decision) => `"${REPLIES[decision].replace("ID", String(item))}"`);
   if (replies.length > 0)
     return `${place}, and waits for the user, who can type ${replies.join(" or ")}. The cause: board run next ${item}`;
+  if (isDrivenElsewhere(hook, run))
+    return `${place}, in another session. If your user wants you to take it over: board run next ${item}`;
   // Not restarted from here: a hook would run the branch's code outside the sandbox.
   if (worker === "missing") return `${place}, and its worker is dead. This restarts it: board run wait ${item}`;
   return `${place}: board run ${status === "agent" ? "next" : "wait"} ${item}`;

@@ -1,55 +1,61 @@
-import { holdsOf, restOf } from "../../store/local/hook-files";
-import type { Hook } from "./answer";
-import { agendaOf, type Duty, listed } from "./duties";
-import { startWaiter } from "./waiter";
+import { holdsNote, offeredNote } from "../../store/local/hook-files";
+import { type Agenda, agendaOf, type Duty, listed } from "./duties";
+import type { Hook } from "./event";
+import { becomeDriver } from "./own-runs";
+import { becomeIdle, endIdleness } from "./waiter";
 
 const MOST_HOLDS_WITHOUT_PROGRESS = 3;
 
-/** Why the agent should go on, if it should. Otherwise it rests, and only duties that come later wake it. */
+/** Why the agent should not end its turn, if there is a reason. Otherwise it goes idle, until a new duty wakes it. */
 export function reasonToGoOn(hook: Hook): string | undefined {
-  const { board, agent, event } = hook;
-  if (event.interrupted) return undefined;
-  const { duties, awaitsPersonSince } = agendaOf(hook);
-  // What came after the question still counts, or one forgotten ask would silence this hook for good.
-  const due = duties.filter(({ at }) => awaitsPersonSince === undefined || at > awaitsPersonSince);
-  if (due.length > 0 && !event.awaitsSubagent && !asksQuestion(event.lastMessage) && countHold(hook, due)) {
-    endRest(hook);
-    return [
-      `The next move on the board is yours, ${agent}:`,
-      ...listed(
-        due.map(({ text }) => text),
-        agent,
-      ),
-    ].join("\n");
+  const { agent, event } = hook;
+  if (event.wasInterrupted) return undefined;
+
+  const agenda = agendaOf(hook);
+  for (const run of agenda.driven) if (run.pause?.kind === "question") becomeDriver(hook, run);
+
+  const due = event.awaitsSubagent || asksQuestion(event.lastMessage) ? [] : dueDuties(hook, agenda);
+  if (due.length === 0 || !countHold(hook, due)) {
+    becomeIdle(hook, agenda.duties);
+    return undefined;
   }
-  if (hook.isUnattended || !hook.host.wake) return undefined;
-  restOf(board, agent).write({ session: event.session, duties: duties.map(({ key }) => key) });
-  startWaiter(hook);
-  return undefined;
+
+  endIdleness(hook);
+  for (const run of agenda.driven) if (!run.pause) becomeDriver(hook, run);
+  noteOffered(hook, agenda, due);
+  const lines = due.map(({ text }) => text);
+  return [`The next move on the board is yours, ${agent}:`, ...listed(lines, agent)].join("\n");
 }
 
-/** A session that has ended needs no wake-up, nor does a busy one: it meets its work when it next stops. */
-export function endRest({ board, agent, event }: Hook): void {
-  const rest = restOf(board, agent);
-  if (rest.read()?.session === event.session) rest.remove();
-}
-
-/** Also a question that is followed by its choices. */
-function asksQuestion(message: string): boolean {
-  const lines = message.slice(-4000).trim().split("\n");
-  const endsInQuestion = (line = ""): boolean => /[?？؟][\s*_)"'”]*$/.test(line);
-  return (
-    endsInQuestion(lines.at(-1)) || endsInQuestion(lines.findLast((line) => !/^\s*(([-*•]|\w[.)])\s|$)/.test(line)))
+function dueDuties({ board, agent }: Hook, { duties, awaitsPersonSince }: Agenda): Duty[] {
+  const offered = new Set(offeredNote(board, agent).read());
+  // An agent that waits for a person may stop. Newer duties still count, or one forgotten ask would silence this hook.
+  return duties.filter(
+    ({ key, at }) => !offered.has(key) && (awaitsPersonSince === undefined || at > awaitsPersonSince),
   );
 }
 
-/** Counted by session, since two sessions of one name would otherwise reset each other's count for ever. */
+/** A ready item holds its agent only once, since the user may have other plans for the session. */
+function noteOffered({ board, agent }: Hook, { duties }: Agenda, due: Duty[]): void {
+  if (!due.some(({ kind }) => kind === "ready")) return;
+  offeredNote(board, agent).write(duties.filter(({ kind }) => kind === "ready").map(({ key }) => key));
+}
+
+/** Whether the message ends in a question, or in a question and a list of choices. */
+function asksQuestion(message: string): boolean {
+  const lines = message.slice(-4000).trim().split("\n");
+  const beforeChoices = lines.findLast((line) => !/^\s*(([-*•]|\w[.)])\s|$)/.test(line));
+  return [lines.at(-1), beforeChoices].some((line = "") => /[?？؟][\s*_)"'”]*$/.test(line));
+}
+
+/** False once the session has been held too often for these same duties. Each session has its own count. */
 function countHold({ board, agent, event }: Hook, due: Duty[]): boolean {
-  const memo = holdsOf(board, agent);
-  const duties = due.map(({ key }) => key);
-  const earlier = memo.read();
-  const sessions = earlier?.duties.join() === duties.join() ? earlier.sessions : [];
-  if (sessions.filter((session) => session === event.session).length >= MOST_HOLDS_WITHOUT_PROGRESS) return false;
-  memo.write({ duties, sessions: [...sessions, event.session].slice(-100) });
+  const note = holdsNote(board, agent, event.session);
+  const duties = due.map(({ key }) => key).join();
+  const earlier = note.read();
+  const count = earlier?.duties === duties ? earlier.count : 0;
+  if (count >= MOST_HOLDS_WITHOUT_PROGRESS) return false;
+
+  note.write({ duties, count: count + 1 });
   return true;
 }

@@ -1,42 +1,54 @@
 import { ErrorCode, hasCode } from "../../errors";
+import { spawnSelf } from "../../process/self";
+import { readLiveRuns } from "../../runs/operations/view";
 import { randomName } from "../../store/disk/disk";
-import { stampOf } from "../../store/disk/folder-watch";
 import { changeDetector, waitFor } from "../../store/journal/wait";
-import { restOf, waiterOf } from "../../store/local/hook-files";
+import { idleNote, inboxStamp, waiterNote } from "../../store/local/hook-files";
 import { inboxOf } from "../../store/mail/inbox-files";
 import { WAITER_SECONDS } from "../hosts";
-import type { Hook } from "./answer";
-import { agendaOf } from "./duties";
-import { OUR_MARK } from "./event";
+import { agendaOf, type Duty } from "./duties";
+import { type Hook, OUR_PREFIX } from "./event";
+import { driverOf } from "./own-runs";
+import { isUnattended } from "./session";
+
+// A waiter is a background process that wakes an idle session when it has a new duty. Each agent has at most one.
 
 const COMMAND_TIMEOUT_MS = 30_000;
-/** Others' commits make a waiter reread the board for at most this share of its time. Its own mail does so at once. */
+/** On a busy board, a waiter spends at most this share of its time on rereading. Its own mail makes it read at once. */
 const BUSIEST_SHARE = 0.02;
+/** A waiter touches its note at least every ten seconds, so one whose note is older than this was killed. */
+const SILENT_WAITER_MS = 30_000;
 
-/** For a host that is woken by a command. The other kind starts its waiter itself, as a second hook. */
-export function startWaiter({ host, agent, board, event }: Hook): void {
-  // The id becomes an argument of the host's command, where it must not pass for a flag.
-  if (typeof host.wake !== "function" || !/^\w[\w.:-]*$/.test(event.session)) return;
-  const { spawn } = process.getBuiltinModule("node:child_process");
+/** Notes that the session is idle, and which duties it had, so that only later ones wake it. */
+export function becomeIdle(hook: Hook, duties: Duty[]): void {
+  const { host, agent, board, event } = hook;
+  if (!mayHaveWaiter(hook)) return;
+  idleNote(board, agent).write({ session: event.session, duties: duties.map(({ key }) => key) });
+
+  // Claude Code starts its waiter itself, as a second stop hook. Codex's needs the session's id on a command line.
+  if (host.wake === "exit-code" || !/^\w[\w.:-]*$/.test(event.session)) return;
   const flags = ["--as", agent, "--root", board.project, "--wake", "--session", event.session];
-  spawn(process.execPath, [process.argv[1] as string, "hook", host.name, ...flags], {
-    cwd: board.cwd,
-    detached: true,
-    stdio: "ignore",
-    windowsHide: true,
-  }).unref();
+  spawnSelf(["hook", host.name, ...flags], { cwd: board.cwd, detached: true, stdio: "ignore" }).unref();
+}
+
+/** A session that has ended needs no wake-up. Nor does a busy one, which hears of its work when it next stops. */
+export function endIdleness({ board, agent, event }: Hook): void {
+  const idle = idleNote(board, agent);
+  if (idle.read()?.session === event.session) idle.remove();
 }
 
 /** Waits for work, then runs the host's wake-up command, or returns the text for a host that wakes by exit code. */
 export async function wakeWhenNeeded(hook: Hook): Promise<string | undefined> {
-  const { host, agent, board, event, isUnattended } = hook;
-  if (!host.wake || isUnattended || !(await awaitNewDuty(hook))) return undefined;
-  const text = `${OUR_MARK} There is new work for ${agent} on the board. See: board inbox ${agent}`;
+  const { host, agent, board, event } = hook;
+  if (!host.wake || !mayHaveWaiter(hook) || !(await awaitNewDuty(hook))) return undefined;
+
+  const text = `${OUR_PREFIX} There is new work for ${agent} on the board. See: board inbox ${agent}`;
   if (host.wake === "exit-code") return text;
-  const [command, ...args] = host.wake(event.session, text);
-  const { execFileSync } = process.getBuiltinModule("node:child_process");
-  execFileSync(command, args, {
+
+  // Through a shell, since on Windows the program is `codex.cmd`. That shell must not look for it in the project.
+  process.getBuiltinModule("node:child_process").execSync(host.wake(event.session, text), {
     cwd: board.project,
+    env: { ...process.env, NoDefaultCurrentDirectoryInExePath: "1" },
     stdio: ["ignore", "ignore", "pipe"],
     timeout: COMMAND_TIMEOUT_MS,
     windowsHide: true,
@@ -44,40 +56,63 @@ export async function wakeWhenNeeded(hook: Hook): Promise<string | undefined> {
   return undefined;
 }
 
-/**
- * True once the session rests and has a duty that it did not have when it stopped. The stop hook says which
- * those were, so nothing is lost between the two. The newest waiter of an agent ends the one before.
- * Its token stays when it ends: a removal could hit that of a successor.
- */
+/** The waiter goes to the session that stopped last, unless an idle one needs it to hear that its run may go on. */
+function mayHaveWaiter(hook: Hook): boolean {
+  const { host, board, agent, event } = hook;
+  if (!host.wake || isUnattended(hook)) return false;
+
+  const idleSession = idleNote(board, agent).read()?.session ?? event.session;
+  if (idleSession === event.session || waiterNote(board, agent).ageMs() > SILENT_WAITER_MS) return true;
+  const drivers = readLiveRuns(board).map((run) => driverOf(hook, run));
+  return drivers.includes(event.session) || !drivers.includes(idleSession);
+}
+
+/** True once the session is idle and has a duty that it did not have when it stopped. */
 export async function awaitNewDuty(hook: Hook, timeoutMs = WAITER_SECONDS * 1000): Promise<boolean> {
   const { host, board, agent, event } = hook;
-  const [waiter, rest, token] = [waiterOf(board, agent), restOf(board, agent), randomName()];
-  const { folder } = inboxOf(agent);
-  // A waiter that the host starts runs beside the stop hook, so its rest may be still to come.
-  const isRestOver = (): boolean => host.wake !== "exit-code" && rest.read()?.session !== event.session;
-  let hasChanged = (): boolean => true;
-  let [mailStamp, nextRead] = [0, 0];
-  let keys: string[] = [];
+  const [waiter, idle, token] = [waiterNote(board, agent), idleNote(board, agent), randomName()];
+  const currentDuties = dutyReader(hook);
+
   const look = (): boolean | undefined => {
-    if (waiter.read() !== token || isRestOver()) return false;
-    const resting = rest.read();
-    if (resting?.session !== event.session) return undefined;
-    const [stamp, started] = [stampOf(board, folder), process.uptime()];
-    if (hasChanged() && (stamp !== mailStamp || started >= nextRead)) {
-      hasChanged = changeDetector(board, folder);
-      keys = agendaOf(hook).duties.map(({ key }) => key);
-      [mailStamp, nextRead] = [stamp, started + (process.uptime() - started) / BUSIEST_SHARE];
-    }
-    if (keys.every((key) => resting.duties.includes(key))) return undefined;
-    rest.remove();
+    // A newer waiter has written its own token.
+    if (waiter.read() !== token) return false;
+    waiter.touch();
+
+    const stopped = idle.read();
+    // Claude Code starts this waiter together with the stop hook, which may not have written the idle note yet.
+    if (stopped?.session !== event.session) return host.wake === "exit-code" ? undefined : false;
+
+    const known = new Set(stopped.duties);
+    if (currentDuties().every(({ key }) => known.has(key))) return undefined;
+    idle.remove();
     return true;
   };
-  if (isRestOver()) return false;
+
+  if (host.wake !== "exit-code" && idle.read()?.session !== event.session) return false;
   try {
+    // The token is never removed, since a newer waiter may have just replaced it.
     waiter.write(token);
     return (await waitFor(board, { folder: ".local", timeoutMs }, look)) === true;
   } catch (error) {
     if (hasCode(error, ErrorCode.noBoard)) return false;
     throw error;
   }
+}
+
+/** Gives a function for the session's duties, which reads the board again only if it has changed. */
+function dutyReader(hook: Hook): () => Duty[] {
+  const { board, agent } = hook;
+  let hasChanged = (): boolean => true;
+  let [mailStamp, nextRead] = [0, 0];
+  let duties: Duty[] = [];
+
+  return () => {
+    const [stamp, started] = [inboxStamp(board, agent), process.uptime()];
+    if (!hasChanged() || (stamp === mailStamp && started < nextRead)) return duties;
+
+    hasChanged = changeDetector(board, inboxOf(agent).folder);
+    duties = agendaOf(hook).duties;
+    [mailStamp, nextRead] = [stamp, started + (process.uptime() - started) / BUSIEST_SHARE];
+    return duties;
+  };
 }

@@ -1,7 +1,6 @@
 import {
   createScanner,
   findNodeAtLocation,
-  getNodePath,
   getNodeValue,
   type JSONPath,
   type Node,
@@ -12,9 +11,8 @@ import {
 import { LeftAlone, lineEndOf } from "./user-file";
 
 const LINE_END = /[\r\n]/;
-/** A list or object of the user's that we found empty starts with a blank line, by which `prune` knows to keep it. */
-const MARK = /^[[{](\r\n?|\n)(?=\1)/;
-const EMPTY = /^[[{]\s*[\]}]/;
+/** Prettier's default. Projects that check their formatting mostly keep it. */
+const LINE_WIDTH = 80;
 
 /**
  * A settings file, edited in place. jsonc-parser's own `modify` reformats the lines around an edit and
@@ -22,10 +20,8 @@ const EMPTY = /^[[{]\s*[\]}]/;
  */
 export class JsonText {
   text: string;
-  private readonly original: string;
 
   constructor(text: string) {
-    this.original = text;
     this.text = text.trim() === "" ? "{}\n" : text;
     this.container([], "object");
   }
@@ -45,8 +41,18 @@ export class JsonText {
 
   replace(path: JSONPath, value: unknown): void {
     const node = this.node(path);
-    if (node) this.splice(node.offset, endOf(node), JSON.stringify(value));
-    else this.add(path, value);
+    if (!node) {
+      this.add(path, value);
+      return;
+    }
+
+    const lineStart = this.text.slice(0, node.offset).split(LINE_END).at(-1) ?? "";
+    const isTooWide = (lineStart + oneLine(value)).length >= LINE_WIDTH && /^\s*"\w+": $/.test(lineStart);
+    const spread = JSON.stringify(value, null, this.indentUnit()).replaceAll(
+      "\n",
+      lineEndOf(this.text) + indentOf(lineStart),
+    );
+    this.splice(node.offset, endOf(node), isTooWide ? spread : oneLine(value));
   }
 
   remove(path: JSONPath): void {
@@ -54,64 +60,56 @@ export class JsonText {
     const node = found?.parent?.type === "property" ? found.parent : found;
     const siblings = node?.parent?.children;
     if (!node || !siblings) return;
+
     const previous = siblings[siblings.indexOf(node) - 1];
-    const following = this.commaAfter(node);
-    const preceding = following === undefined && previous ? this.commaAfter(previous) : undefined;
-    const before = this.text.slice(0, node.offset).trimEnd().length;
-    const mark = following === undefined ? undefined : this.text.slice(before - 1).match(MARK)?.[0];
-    const start = mark ? before - 1 + mark.length : before;
-    // After a line comment, the line end must stay unless another follows.
+    const commaAfter = this.commaAfter(node);
+    const commaBefore = commaAfter === undefined && previous ? this.commaAfter(previous) : undefined;
+    const start = this.text.slice(0, node.offset).trimEnd().length;
+    // The line before may end in a `//` comment, which would swallow the rest of this line if the two were joined.
     const endsLine = /^,?[ \t]*[\r\n]/.test(this.text.slice(endOf(node)));
     const keepsLineEnd = !endsLine && LINE_END.test(this.text.slice(start, node.offset));
-    if (following !== undefined) this.splice(following, following + 1, "");
+
+    // From the back, so that the earlier offsets stay right.
+    if (commaAfter !== undefined) this.splice(commaAfter, commaAfter + 1, "");
     this.splice(keepsLineEnd ? node.offset : start, endOf(node), "");
-    if (preceding !== undefined) this.splice(preceding, preceding + 1, "");
+    if (commaBefore !== undefined) this.splice(commaBefore, commaBefore + 1, "");
   }
 
-  /** Removes the object or list at `path` if we made it and it holds nothing, not even a comment; and so on upward. */
-  prune(path: JSONPath): void {
+  /** Removes the object or list at `path` if it holds nothing, not even a comment, and then its parents likewise. */
+  removeIfEmpty(path: JSONPath): void {
     const node = this.node(path);
-    if (!node || !EMPTY.test(this.text.slice(node.offset))) return;
-    if (this.wasEmpty(path)) this.splice(node.offset + 1, endOf(node) - 1, "");
-    else if (path.length > 0) {
-      this.remove(path);
-      this.prune(path.slice(0, -1));
-    }
+    if (path.length === 0 || !node || !/^[[{]\s*[\]}]/.test(this.text.slice(node.offset))) return;
+    this.remove(path);
+    this.removeIfEmpty(path.slice(0, -1));
   }
 
-  /** The file is one that we made, and holds nothing any more. */
-  isSpent(): boolean {
-    return /^\s*\{\s*\}\s*$/.test(this.text) && !this.wasEmpty([]);
+  isEmpty(): boolean {
+    return /^\s*\{\s*\}\s*$/.test(this.text);
   }
 
-  private wasEmpty(path: JSONPath): boolean {
-    const node = this.original.trim() === "" ? undefined : this.node(path, this.original);
-    return node !== undefined && [EMPTY, MARK].some((start) => start.test(this.original.slice(node.offset)));
-  }
-
+  /** Follows the layout of `parent`: its line ends, its indentation, a trailing comma, or all on one line. */
   private append(parent: Node, label: string, value: unknown): void {
     const { text } = this;
     const last = parent.children?.at(-1);
-    const close = endOf(parent) - 1;
-    const at = text.slice(0, close).trimEnd().length;
     const hasTrailingComma = last !== undefined && this.commaAfter(last) !== undefined;
     const comma = hasTrailingComma ? "," : "";
-    const closesOnOwnLine = LINE_END.test(text.slice(at, close));
-    if (last && !closesOnOwnLine) this.splice(at, at, ` ${label}${JSON.stringify(value)}${comma}`);
+    const beforeBracket = text.slice(0, endOf(parent) - 1);
+    const at = beforeBracket.trimEnd().length;
+    const closesOnOwnLine = LINE_END.test(beforeBracket.slice(at));
+
+    if (last && !closesOnOwnLine) this.splice(at, at, ` ${label}${oneLine(value)}${comma}`);
     else {
-      const unit = text.match(/^[ \t]+(?=")/m)?.[0] ?? "  ";
-      const outer =
-        lineEndOf(text) +
-        (text
-          .slice(0, close)
-          .split(LINE_END)
-          .at(-1)
-          ?.match(/^[ \t]*/)?.[0] ?? "");
-      const entry = `\n${label}${JSON.stringify(value, null, unit)}${comma}`.replaceAll("\n", outer + unit);
-      const mark = at === parent.offset + 1 && this.wasEmpty(getNodePath(parent)) ? lineEndOf(text) : "";
-      this.splice(at, at, mark + (closesOnOwnLine ? entry : entry + outer));
+      const unit = this.indentUnit();
+      const indent = indentOf(beforeBracket.split(LINE_END).at(-1) ?? "");
+      const entry = `\n${label}${JSON.stringify(value, null, unit)}${comma}`.replaceAll("\n", `\n${indent}${unit}`);
+      const lines = withShortListsJoined(entry) + (closesOnOwnLine ? "" : `\n${indent}`);
+      this.splice(at, at, lines.replaceAll("\n", lineEndOf(text)));
     }
     if (last && !hasTrailingComma) this.splice(endOf(last), endOf(last), ",");
+  }
+
+  private indentUnit(): string {
+    return this.text.match(/^[ \t]+(?=")/m)?.[0] ?? "  ";
   }
 
   private container(path: JSONPath, type: "object" | "array"): Node | undefined {
@@ -120,7 +118,8 @@ export class JsonText {
     throw new LeftAlone(`does not hold a JSON ${type}${path.length > 0 ? ` at "${path.join(".")}"` : ""}`);
   }
 
-  private node(path: JSONPath, text = this.text): Node | undefined {
+  private node(path: JSONPath): Node | undefined {
+    const { text } = this;
     const errors: ParseError[] = [];
     const root = parseTree(text, errors, { allowTrailingComma: true });
     const [fault] = errors;
@@ -143,4 +142,22 @@ export class JsonText {
 
 function endOf(node: Node): number {
   return node.offset + node.length;
+}
+
+function indentOf(line: string): string {
+  return line.slice(0, line.length - line.trimStart().length);
+}
+
+function oneLine(value: unknown): string {
+  return JSON.stringify(value, null, 1)
+    .replace(/(?<=\[)\n *|\n *(?=\])/g, "")
+    .replace(/\n */g, " ");
+}
+
+/** Prettier puts a list of strings on one line if it fits, where `JSON.stringify` gives each string its own. */
+function withShortListsJoined(json: string): string {
+  return json.replace(/^(.*)(\[[^[\]{}]*\])(,?)$/gm, (spread, before: string, list: string, comma: string) => {
+    const joined = before + oneLine(JSON.parse(list)) + comma;
+    return joined.length <= LINE_WIDTH ? joined : spread;
+  });
 }

@@ -1,5 +1,6 @@
 import { parse, stringify, TomlError } from "smol-toml";
-import type { Host } from "../hosts";
+import { asList } from "../definitions/common";
+import type { Host } from "../definitions/host";
 import type { JsonText } from "./json-text";
 import { TOML, withBlock } from "./marked-block";
 import { LeftAlone } from "./user-file";
@@ -10,10 +11,12 @@ const NAME_TAKEN = 'has an MCP server named "board" that setup did not add: rena
 interface Server {
   command: string;
   args: string[];
+  /** Codex's list of the variables that it passes to the server. */
+  env_vars?: string[];
 }
 
 export function serverEntry(host: Host, agent: string | undefined): Server {
-  return { ...host.mcp.keys, command: "board", args: ["mcp", ...(agent ? ["--as", agent] : ["--host", host.name])] };
+  return { ...host.mcp.keys, command: "board", args: ["mcp", "--host", host.name, ...(agent ? ["--as", agent] : [])] };
 }
 
 /** Keys that the user added to our entry stay. */
@@ -27,20 +30,29 @@ export function addServer(settings: JsonText, server: Server): void {
 export function removeServer(settings: JsonText): void {
   if (!isOurs(settings.get(ENTRY))) return;
   settings.remove(ENTRY);
-  settings.prune(ENTRY.slice(0, 1));
+  settings.removeIfEmpty(ENTRY.slice(0, 1));
 }
 
 /** TOML has comments, so there our entry is a marked block, and the user's text is never rewritten. */
 export function withTomlServer(text: string, server: Server | undefined): string {
-  const others = withBlock(text, TOML, undefined);
-  if (!server && others === text) return text;
+  const withoutBlock = withBlock(text, TOML, undefined);
+  const hasBlock = withoutBlock !== text;
+  if (!server && !hasBlock) return text;
+
   const { existing, rest } = readToml(text, "is not valid TOML");
-  if (server && existing && others === text) throw new LeftAlone(NAME_TAKEN);
-  if (server && isOurs(existing) && existing.args.join() === server.args.join()) return text;
-  const board = server && (isOurs(existing) ? { ...existing, args: server.args } : server);
-  const edited = board ? withBlock(text, TOML, stringify({ mcp_servers: { board } }).trim()) : others;
+  if (server && existing && !hasBlock) throw new LeftAlone(NAME_TAKEN);
+
+  const board = server && (isOurs(existing) ? updated(existing, server) : server);
+  if (board && stringify({ board }) === stringify({ board: existing })) return text;
+
+  const edited = board ? withBlock(text, TOML, stringify({ mcp_servers: { board } }).trim()) : withoutBlock;
   if (readToml(edited, "would not be valid TOML after the change").rest === rest) return edited;
   throw new LeftAlone(`has settings of yours inside or just below the block "${TOML[0]}": move them above it`);
+}
+
+/** Keeps the keys and the variables that the user added. */
+function updated(existing: Server, { args, env_vars = [] }: Server): Server {
+  return { ...existing, args, env_vars: [...new Set([...(asList(existing.env_vars) as string[]), ...env_vars])] };
 }
 
 /** Our entry, and all the other settings in a form that can be compared. */

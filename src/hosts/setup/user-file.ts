@@ -4,7 +4,7 @@ import writeFileAtomic from "write-file-atomic";
 import { bestEffort } from "../../store/disk/disk";
 import { decodeText, encodingOf } from "../../store/disk/text";
 import { isInside } from "../../store/locate/checkout";
-import { resolveLinks } from "../links";
+import { resolveLinks } from "../paths";
 
 const BOM = "\ufeff";
 const LARGEST_FILE_MIB = 4;
@@ -14,23 +14,22 @@ export class LeftAlone extends Error {}
 
 export type FileChange = "created" | "updated" | "deleted" | "unchanged";
 
-/**
- * Passes a file's text through `edit`. A missing file is empty text, and one that `edit` empties is deleted. One that
- * was there but empty gets no last line end, by which we know to keep it; but an empty file is no JSON.
- */
+/** Passes a file's text through `edit`. A missing file counts as empty text, and a file that `edit` empties is deleted. */
 export function editUserFile(root: string, name: string, edit: (text: string) => string, dryRun: boolean): FileChange {
   const file = path.join(root, name);
   const target = resolveLinks(file);
   const existing = readUserFile(target);
   const text = existing?.text ?? "";
-  const edited = existing?.text === "" ? edit(text).trimEnd() : edit(text);
+  const edited = edit(text);
   if (edited === text) return "unchanged";
   if (!isInside(root, target)) throw new LeftAlone(`is a link to ${target}, outside the project`);
+
   // Deleting a link's target would leave the link dangling.
-  if (edited === "" && target === file && (text.endsWith("\n") || name.endsWith(".json"))) {
+  if (edited === "" && target === file) {
     if (!dryRun) removeWithFolder(root, file);
     return "deleted";
   }
+
   if (!dryRun) {
     fs.mkdirSync(path.dirname(target), { recursive: true });
     writeFileAtomic.sync(target, (existing?.bom ?? "") + edited);
@@ -47,6 +46,7 @@ function readUserFile(file: string): { text: string; bom: string } | undefined {
   if (!entry) return undefined;
   if (!entry.isFile()) throw new LeftAlone("is not a file");
   if (entry.size > LARGEST_FILE_MIB * 2 ** 20) throw new LeftAlone(`is over the limit of ${LARGEST_FILE_MIB} MiB`);
+
   const bytes = fs.readFileSync(file);
   const text = decodeText(bytes);
   if (text === undefined || text.includes("\0") || encodingOf(bytes) !== "utf-8")

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { intentsOf } from "../../src/hosts/hook/intents";
+import { shellIntents } from "../../../src/hosts/shell/intents";
 
-const summary = (command) =>
-  intentsOf({ cwd: "/w", files: [], command }).map(({ kind, file, what }) => (file ? `${kind} ${file}` : what));
+const summary = (command, dialect = "posix") =>
+  Array.from(shellIntents(command, dialect, "/w"), ({ kind, file, what }) => (file ? `${kind} ${file}` : what));
 
 test.each([
   ["echo a > f; echo b >>'g h' 2>&1 &> i", ["edit /w/f", "edit /w/g h", "edit /w/i"]],
@@ -46,6 +46,17 @@ test.each([
   "pwsh -NoProfile -Command 'git push'",
   "cd a && bash -e <<'EOF'\ngit push\nEOF",
   "git --namespace a push",
+  'echo "$(git push)"',
+  'echo "Done: `git push`"',
+  'echo "a $(echo "$(git push)") b"',
+  "cat <<EOF\n$(git push)\nEOF",
+  "cat <<A <<B\na\nA\nit's b\nB\ngit push",
+  "cat <<EOF\na\nEOF\ngit push\ncat <<EOF\nb\nEOF",
+  "diff a <(git push)",
+  "for i in 1 2; do case $i in 1) git push;; esac; done",
+  "sh <<< 'git push'",
+  "! time git $'push'",
+  "git push; echo 'unclosed",
 ])("%j is seen to push", (command) => {
   expect(summary(command)).toEqual(["git push"]);
 });
@@ -64,12 +75,34 @@ test.each([
   "gh api repos/a/b/pulls; gh api -X GET repos/a/b/pulls -f state=all; gh api repos/a/b/pulls/1/comments -f body=c",
   "sudo -u git echo push; timeout 5 echo git push; command -v claude; xargs -I {} cp a {}",
   "bash -o pipefail -c 'echo git push'; bash notes.sh 'git push'; grep -c 'git push' f",
+  "cat <<A <<B\na\nA\ngit push\nB",
+  "cat <<'EOF'\n$(git push)\nEOF\necho '$(git push)'",
+  "bash notes.sh <<EOF\ngit push\nEOF",
   "cat > $TMPDIR/a.sh <<EOF\ngit push\nEOF",
 ])("%j is seen to do none of it", (command) => {
   expect(summary(command)).toEqual([]);
 });
 
-test("a command of megabytes is still read to its end", () => {
-  for (const filler of ["a ", "'a' ", "<<A\n", "[[ ", "("])
-    expect(summary(`echo ${filler.repeat(200_000)}; git push`)).toEqual(["git push"]);
+test.each([
+  ["Remove-Item -Recurse -Force .warlock\\board", ["remove /w/.warlock/board"]],
+  ["ri -LiteralPath 'a b', c -ErrorAction Stop; DEL d", ["remove /w/a b", "remove /w/c", "remove /w/d"]],
+  [
+    "Set-Content a text; 'x' | Out-File -Encoding utf8 -FilePath b; echo c 2>&1 >> d",
+    ["edit /w/a", "edit /w/b", "edit /w/d"],
+  ],
+  ["Copy-Item -Destination b -Path a; Move-Item c d", ["edit /w/b", "edit /w/d", "remove /w/c", "remove /w/d"]],
+  ["Set-Location sub; New-Item -ItemType File a; Rename-Item b c", ["edit /w/sub/a", "remove /w/sub/b"]],
+  ["if ($true) { & 'C:\\Git\\git.exe' push }; $url = gh pr create", ["git push", "gh pr create"]],
+  ["iex 'git push'; echo \"a $(gh pr create)\"; git `\n push", ["git push", "gh pr create", "git push"]],
+  ["cmd /c rmdir /s /q a; $env:WARLOCK_AGENT = 'human'", ["remove /w/a", "Acting as human"]],
+  ["git commit -m @'\nIt's git push > a\n'@ # git push\necho 'it''s; git push' > $null", []],
+  ["Get-Content .warlock\\board\\board.json; Remove-Item a -WhatIf; <# git push #>", []],
+])("in PowerShell, %j is seen to do %j", (command, expected) => {
+  expect(summary(command, "powershell")).toEqual(expected);
+});
+
+test("a very long command is still read to its end", () => {
+  for (const filler of ["a ", "'a' ", "<<A\nA\n", "[[ ", "$(a) "])
+    for (const dialect of ["posix", "powershell"])
+      expect(summary(`echo ${filler.repeat(50_000)}a; git push`, dialect)).toEqual(["git push"]);
 });

@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
-import { reply } from "../support/items";
-import { emptyProject } from "../support/project";
-import { session } from "./events";
-import { eventsOf, handIn, implement, projectWithFlows, startRun } from "./runs";
+import { reply } from "../../support/items";
+import { emptyProject } from "../../support/project";
+import { session } from "../events";
+import { eventsOf, handIn, implement, projectWithFlows, startRun } from "../runs";
 
 const reasonOf = (answer) => answer?.hookSpecificOutput.permissionDecisionReason;
 
@@ -64,7 +64,14 @@ test("a run's branch may not reach the base by another verb, but may follow the 
   const project = projectWithFlows();
   const worktree = startRun(project, "reviewed");
   const [inside, outside] = [session(worktree, "implementer"), session(project, "implementer")];
-  for (const command of ["pull . board/1", "fetch . board/1:main", "rebase board/1", "cherry-pick main..board/1"])
+  for (const command of [
+    "pull . board/1",
+    "fetch . board/1:main",
+    "rebase board/1",
+    "cherry-pick main..board/1",
+    "reset --hard board/1",
+    "update-ref refs/heads/main board/1",
+  ])
     expect(reasonOf(outside("shell", `git ${command}`))).toMatch(/gates of item 1/);
   const harmless = [
     "pull . main",
@@ -92,4 +99,19 @@ test("pushing and merging open with the verdict, for that run alone, and close w
   expect(reasonOf(inside("shell", "git push origin board/2"))).toMatch(/gates of item 2/);
   implement(worktree, "more");
   expect(reasonOf(inside("shell", "git push"))).toMatch(/gates of item 1/);
+});
+
+test("Claude Code's Monitor and PowerShell tools are denied what Bash is", () => {
+  const project = projectWithFlows();
+  const hook = session(startRun(project, "reviewed"), "implementer");
+  expect(reasonOf(hook("shell", "git push", { tool_name: "Monitor" }))).toMatch(/gates of item 1/);
+  const removal = "Remove-Item -Recurse -Force ..\\..\\.warlock\\board";
+  expect(reasonOf(hook("shell", removal, { tool_name: "PowerShell" }))).toMatch(/board's files/);
+});
+
+test("closing an item is a person's while its run is live, and landing is the agent's", () => {
+  const project = projectWithFlows();
+  const hook = session(startRun(project, "reviewed"), "implementer");
+  expect(reasonOf(hook("shell", "board close 1 Too hard"))).toMatch(/for a person/);
+  expect(hook("shell", "board close 2 --duplicate-of 1; board run land 1; board run clean")).toBeUndefined();
 });

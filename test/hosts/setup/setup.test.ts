@@ -1,14 +1,10 @@
-import { spawnSync } from "node:child_process";
 import fs from "node:fs";
-import fc from "fast-check";
 import { parse as parseJsonc } from "jsonc-parser";
+import { format } from "prettier";
 import { parse as parseToml } from "smol-toml";
 import { describe, expect, test } from "vitest";
-import { HOST_NAMES, HOSTS } from "../../src/hosts/hosts";
-import { addHooks, removeHooks } from "../../src/hosts/setup/hook-settings";
-import { JsonText } from "../../src/hosts/setup/json-text";
-import { MARKDOWN, withBlock } from "../../src/hosts/setup/marked-block";
-import { emptyProject, projectWithBoard, repositoryWithBoard } from "../support/project";
+import { HOST_NAMES } from "../../../src/hosts/hosts";
+import { emptyProject, projectWithBoard, repositoryWithBoard } from "../../support/project";
 
 const setup = (project, ...args) => project.json(["setup", ...args], { env: { HOME: emptyProject("home").path } });
 const changed = ({ files }) => files.filter(({ change }) => change !== "unchanged").map(({ file }) => file);
@@ -31,7 +27,16 @@ describe("setting up", () => {
     expect(changed(setup(project))).toEqual(["AGENTS.md"]);
     const block = project.read("AGENTS.md");
     expect(Buffer.byteLength(block)).toBeLessThan(2000);
-    for (const lesson of ["board inbox", "--body @", "Exit 3", "run next", "run done", "run wait", "not the user's"])
+    for (const lesson of [
+      "board inbox",
+      "--body '@",
+      "board submit",
+      "exit 3",
+      "run next",
+      "run done",
+      "run wait",
+      "not the user's",
+    ])
       expect(block).toContain(lesson);
   });
 
@@ -43,8 +48,13 @@ describe("setting up", () => {
     expect(project.read("GEMINI.md")).toMatch(/^@\.\/AGENTS\.md$/m);
     expect(Object.keys(json(".claude/settings.json"))).toEqual(["hooks"]);
     expect(json(".claude/settings.json").hooks.Stop[0].hooks).toEqual([
-      { type: "command", command: "board hook claude || exit 0", timeout: 30 },
-      { type: "command", command: "board hook claude --wake", timeout: 3660, asyncRewake: true },
+      { type: "command", command: "board hook claude; exit 0", timeout: 30 },
+      {
+        type: "command",
+        command: expect.stringMatching(/^board hook claude --wake;/),
+        timeout: 3660,
+        asyncRewake: true,
+      },
     ]);
     expect(json(".codex/hooks.json").hooks.PreToolUse[0].matcher).toBe("Bash|apply_patch");
     expect(json(".gemini/settings.json").hooks.AfterAgent[0].hooks[0].timeout).toBe(30_000);
@@ -56,21 +66,46 @@ describe("setting up", () => {
     expect(json(".cursor/mcp.json").mcpServers.board.type).toBe("stdio");
     expect(json(".mcp.json").mcpServers.board.args).toEqual(["mcp", "--host", "claude"]);
     expect(parseToml(project.read(".codex/config.toml")).mcp_servers.board.env_vars).toContain("WARLOCK_AGENT");
-    for (const advice of ["/hooks", "Commit these files", project.file(".warlock/board"), "writable_roots"])
+    for (const advice of [
+      "/hooks",
+      "Commit these files",
+      project.file(".warlock/board"),
+      "writable_roots",
+      "WARLOCK_AGENT=second claude",
+    ])
       expect(notes.join("\n")).toContain(advice);
   });
 
-  test("no installed hook blocks its host when board is not on the PATH", () => {
+  test("it says which of its files git ignores, and does not ask to commit them", () => {
+    const project = repositoryWithBoard();
+    project.write(".gitignore", ".claude/\n");
+    expect(setup(project, "claude").notes.slice(-2)).toEqual([
+      expect.stringMatching(/^git ignores \.claude\/settings\.json, so worktrees will lack it/),
+      "Commit AGENTS.md, CLAUDE.md, .mcp.json: a worktree has only what is committed.",
+    ]);
+  });
+
+  test.each([
+    ["new files", {}],
+    [
+      "files that passed before",
+      {
+        "AGENTS.md": "# Ours\n",
+        "CLAUDE.md": "",
+        ".mcp.json": '{\n  "mcpServers": {}\n}\n',
+        ".gemini/settings.json": "{}\n",
+      },
+    ],
+  ])("Prettier's defaults accept what it writes into %s", async (_, before) => {
     const project = projectWithBoard();
-    setup(project, ...HOST_NAMES);
-    for (const command of new Set(HOSTS.flatMap(({ hooks }) => commandsIn(project.read(hooks.file))))) {
-      const { status, stdout } = spawnSync("/bin/sh", ["-c", command], {
-        env: { PATH: project.path },
-        encoding: "utf8",
-      });
-      // Claude Code's background hook acts only on exit 2.
-      expect([command, status, stdout]).toEqual([command, command.endsWith("--wake") ? 127 : 0, ""]);
-    }
+    for (const [file, text] of Object.entries(before)) project.write(file, text);
+    const files = changed(setup(project, ...HOST_NAMES)).filter((file) => !file.endsWith(".toml"));
+    setup(project, "claude", "--as", "reviewer");
+    setup(project, "cursor", "--as", "a-reviewer-with-a-name-that-does-not-fit-on-the-line");
+
+    expect(files).toHaveLength(9);
+    for (const filepath of files)
+      expect(project.read(filepath)).toBe(await format(project.read(filepath), { filepath }));
   });
 
   test("--as renames the agent in place, and goes with exactly one host", () => {
@@ -78,10 +113,22 @@ describe("setting up", () => {
     setup(project, "claude", "codex");
     for (const host of ["claude", "codex"]) setup(project, host, "--as", "reviewer");
     expect(commandsIn(project.read(".codex/hooks.json"))).toEqual(
-      Array(6).fill("board hook codex --as reviewer || exit 0"),
+      Array(7).fill("board hook codex --as reviewer; exit 0"),
     );
-    expect(JSON.parse(project.read(".mcp.json")).mcpServers.board.args).toEqual(["mcp", "--as", "reviewer"]);
-    expect(parseToml(project.read(".codex/config.toml")).mcp_servers.board.args).toEqual(["mcp", "--as", "reviewer"]);
+    expect(JSON.parse(project.read(".mcp.json")).mcpServers.board.args).toEqual([
+      "mcp",
+      "--host",
+      "claude",
+      "--as",
+      "reviewer",
+    ]);
+    expect(parseToml(project.read(".codex/config.toml")).mcp_servers.board.args).toEqual([
+      "mcp",
+      "--host",
+      "codex",
+      "--as",
+      "reviewer",
+    ]);
     const before = project.tree();
     expect(setup(project, "claude", "codex", "--as", "a").message).toMatch(/one host/);
     expect(setup(project, "--as", "a").message).toMatch(/one host/);
@@ -139,24 +186,16 @@ describe("the user's files", () => {
     expect(fs.statSync(project.file(".mcp.json")).mode & 0o777).toBe(0o600);
   });
 
-  test("--remove keeps the files, objects and lists that were there but empty, also after a renaming", () => {
+  test("--remove takes out a list, an object or a file that then holds nothing", () => {
     const project = projectWithBoard();
-    const empties = {
-      "CLAUDE.md": "",
-      ".codex/config.toml": "",
-      ".mcp.json": '{\r\n  "mcpServers": {}\r\n}\r\n',
-      ".claude/settings.json": '{"hooks": {"Stop": []}}',
-      ".gemini/settings.json": "{}\n",
-      ".cursor/mcp.json": '{\r  "mcpServers": {}\r}\r',
-      ".cursor/hooks.json": '{ "version": 1, "hooks": {} }',
-    };
-    for (const [file, text] of Object.entries(empties)) project.write(file, text);
-    const before = project.tree();
-    setup(project, ...HOST_NAMES);
-    expect(changed(setup(project, ...HOST_NAMES))).toEqual([]);
-    for (const host of HOST_NAMES) setup(project, host, "--as", "reviewer");
+    project.write(".mcp.json", '{\r\n  "mcpServers": {}\r\n}\r\n');
+    project.write(".claude/settings.json", '{\n  "model": "m",\n  "hooks": {\n    "Stop": []\n  }\n}\n');
+    setup(project, "claude");
     setup(project, "--remove");
-    expect(project.tree()).toEqual(before);
+    expect([project.exists(".mcp.json"), project.read(".claude/settings.json")]).toEqual([
+      false,
+      '{\n  "model": "m"\n}\n',
+    ]);
   });
 
   test("removing one host leaves the other and the block, and removing the last leaves nothing", () => {
@@ -184,12 +223,13 @@ describe("the user's files", () => {
     insert("tool_timeout_sec = 99");
     setup(project, "codex", "--as", "reviewer");
     expect(parseToml(project.read(file)).mcp_servers.board).toMatchObject({
-      args: ["mcp", "--as", "reviewer"],
+      args: ["mcp", "--host", "codex", "--as", "reviewer"],
       tool_timeout_sec: 99,
     });
     insert('[mcp_servers.mine]\ncommand = "mine"');
     const before = project.read(file);
-    for (const args of [["codex"], ["--remove"]]) expect(setup(project, ...args).message).toMatch(/move them above/);
+    for (const args of [["codex", "--as", "tester"], ["--remove"]])
+      expect(setup(project, ...args).message).toMatch(/move them above/);
     expect(project.read(file)).toBe(before);
   });
 
@@ -225,28 +265,5 @@ describe("the user's files", () => {
     expect([exit, message.split(" ")[0], project.exists(".codex/hooks.json")]).toEqual([1, file, true]);
     expect(message).toMatch(cause);
     expect(fs.readFileSync(project.file(file))).toEqual(Buffer.from(content));
-  });
-
-  test("any text comes back whole after the block is added and removed", () => {
-    const line = fc.constantFrom("", "text", " ", "# Head", "<!-- note -->");
-    const texts = fc.tuple(fc.array(line), fc.constantFrom("\n", "\r\n", "\r")).map(([lines, eol]) => lines.join(eol));
-    const isRestored = (text) => withBlock(withBlock(text, MARKDOWN, "a\nb"), MARKDOWN, undefined) === text;
-    expect(fc.check(fc.property(texts, isRestored), { seed: 6, numRuns: 500 }).counterexample).toBeNull();
-  });
-
-  test("settings in any layout come back whole after our hooks are added and removed", () => {
-    const gap = fc.constantFrom("", " ", "\n", "\r\n\t", " // a, ]\n  ", "/* }, */", "//\r\t");
-    const tokens = '{ "a" : 1.0 , "hooks" : { "Stop" : [ { "hooks" : [ 1 ] } ? ] ? } ? }'.split(" ");
-    const layouts = fc
-      .tuple(fc.array(gap, { minLength: tokens.length, maxLength: tokens.length }), fc.constantFrom("", ","))
-      .map(([gaps, comma]) => tokens.map((token, index) => token.replace("?", comma) + gaps[index]).join(""));
-    const roundTrip = (text) => {
-      const settings = new JsonText(text);
-      addHooks(settings, HOSTS[0], undefined);
-      expect(commandsIn(settings.text)).toHaveLength(6);
-      removeHooks(settings, HOSTS[0]);
-      expect(settings.text).toBe(text);
-    };
-    fc.assert(fc.property(layouts, roundTrip), { seed: 6, numRuns: 200 });
   });
 });

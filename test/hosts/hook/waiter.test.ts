@@ -1,12 +1,13 @@
 import fs from "node:fs";
 import { expect, test, vi } from "vitest";
-import { readBoardCursor } from "../../src";
-import { awaitNewDuty } from "../../src/hosts/hook/waiter";
-import { HOSTS } from "../../src/hosts/hosts";
-import { openBoard } from "../../src/store/locate/board";
-import { itemUnderReview, send } from "../support/items";
-import { emptyProject, projectWithBoard } from "../support/project";
-import { eventOf, pathOfGitAlone, session } from "./events";
+import { readBoardCursor } from "../../../src";
+import { awaitNewDuty } from "../../../src/hosts/hook/waiter";
+import { HOSTS } from "../../../src/hosts/hosts";
+import { openBoard } from "../../../src/store/locate/board";
+import { itemUnderReview, send } from "../../support/items";
+import { emptyProject, projectWithBoard } from "../../support/project";
+import { eventOf, pathOfGitAlone, session } from "../events";
+import { projectWithFlows, startRunThatAwaitsApproval } from "../runs";
 
 const TOKEN = ".warlock/board/.local/waiter-reviewer";
 const IDLE = ".warlock/board/.local/idle-reviewer";
@@ -104,4 +105,58 @@ test("Codex is woken once through `codex queue`, however often it stopped", asyn
   await until(() => bin.exists("calls") && bin.read("calls"));
   expect(bin.read("calls")).toBe(`queue --thread 01a2-x --message ${WAKE_UP}`);
   expect(project.exists(IDLE)).toBe(false);
+});
+
+test("an assigned item wakes its agent when it becomes ready, and an unassigned one does not", async () => {
+  const project = projectWithBoard();
+  const hook = {
+    host: HOSTS[0],
+    board: openBoard({ cwd: project.path }),
+    agent: "reviewer",
+    event: { session: "s1", cwd: project.path },
+  };
+  session(project, "reviewer")("stop");
+  project.run(["add", "First"]);
+  project.run(["add", "Second", "--assignee", "reviewer", "--after", "1"]);
+  expect(await awaitNewDuty(hook, 10)).toBe(false);
+
+  for (const state of ["in-progress", "ready-for-review", "approved"])
+    project.run(["status", "1", state, "--force", "--by", "human"]);
+  expect(await awaitNewDuty(hook, 10)).toBe(true);
+  session(project, "reviewer")("stop", "Shall I take it?");
+  expect(await awaitNewDuty(hook, 10)).toBe(false);
+});
+
+test("a headless session neither waits nor takes the waiter of an idle one", async () => {
+  const project = projectWithBoard();
+  session(project, "reviewer")("stop");
+  const waiter = await startWaiter(project);
+  project.write("exec.jsonl", '{"type":"session_meta","payload":{"source":"exec"}}\n');
+
+  const env = { CLAUDE_CODE_ENTRYPOINT: "sdk-cli" };
+  session(project, "reviewer", "claude", env)("stop", "Done.", { session_id: "s2" });
+  const input = eventOf(project, "claude", "stop", "Done.", { session_id: "s2" });
+  expect(project.run(["hook", "claude", "--as", "reviewer", "--wake"], { input, env }).exit).toBe(0);
+  session(project, "reviewer", "codex")("stop", "Done.", {
+    session_id: "s3",
+    transcript_path: project.file("exec.jsonl"),
+  });
+
+  send(project);
+  expect((await waiter.done).exit).toBe(2);
+});
+
+test("an idle session that drives a run keeps the waiter when another session stops", async () => {
+  const project = projectWithFlows();
+  startRunThatAwaitsApproval(project, { assignee: "reviewer", reviewer: "tester" });
+  const hook = session(project, "reviewer");
+  hook("ran", "board run wait 1");
+  hook("stop");
+  const waiter = await startWaiter(project);
+
+  hook("stop", "Done.", { session_id: "s2" });
+  const input = eventOf(project, "claude", "stop", "Done.", { session_id: "s2" });
+  expect(project.run(["hook", "claude", "--as", "reviewer", "--wake"], { input }).exit).toBe(0);
+  hook("prompt", "approve 1", { session_id: "s2" });
+  expect((await waiter.done).exit).toBe(2);
 });
