@@ -5,7 +5,7 @@ import { timedOut, WarlockError } from "../errors";
 import { type Holder, Lease } from "../store/local/lease";
 import { type Board, readMarker } from "../store/locate/board";
 import { cursorStandIn, removeStandIns } from "../store/mail/batch";
-import { Setbacks } from "./setbacks";
+import { pause, Setbacks } from "./setbacks";
 import { type AgentCommand, markReadUpTo, runTurn, type TurnEnd, tellPerson } from "./turn";
 
 // `watch --exec`: an agent's command gets batches of mail on its stdin.
@@ -131,8 +131,4 @@ function stillUnread(mail: Mail, failure: string): string {
 
 function lastOf({ messages }: Mail): number {
   return messages.at(-1)?.number ?? 0;
-}
-
-function pause(ms: number): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, ms));
 }

@@ -2,6 +2,7 @@ const TRIES_WITHOUT_PROGRESS = 3;
 /** After this many in a row the person is told. One or two may be a hiccup. */
 const LASTING_FAILURES = 3;
 const FAILURES_OF_A_SUSPECT = 2;
+const LONG_FAILURE_MS = 3_600_000;
 const FIRST_REST_MS = 1000;
 const LONGEST_REST_MS = 600_000;
 
@@ -11,6 +12,8 @@ interface Setback {
   emptyTries: number;
   /** How the last try failed, if it did. */
   failure?: string | undefined;
+  /** Where the last try's output is, such as " (log: …)". */
+  seeLog: string;
   /** The work that failed longest ago is tried first. */
   failedAt: number;
   /** Set once the command has succeeded on other work. It counts this work's failures since then. */
@@ -26,6 +29,7 @@ export class Setbacks {
   private readonly byKey = new Map<string, Setback>();
   private readonly onLastingFailure: (failure: string) => void;
   private failuresInARow = 0;
+  private firstFailedAt = 0;
   private restUntil = 0;
 
   constructor(onLastingFailure: (failure: string) => void) {
@@ -41,10 +45,13 @@ export class Setbacks {
     return this.failuresInARow >= LASTING_FAILURES;
   }
 
-  /** Some work has failed, and nothing has succeeded since. */
-  isFailing(): boolean {
-    return [...this.byKey.values()].some(
-      ({ failure, failuresAsSuspect }) => failure && failuresAsSuspect === undefined,
+  /** The command has failed for an hour, and on one piece of work alone, so only other work can show where the fault lies. */
+  needsOtherWork(work: unknown[]): boolean {
+    return (
+      work.length === 1 &&
+      this.byKey.size === 1 &&
+      this.hasLasted() &&
+      performance.now() - this.firstFailedAt > LONG_FAILURE_MS
     );
   }
 
@@ -57,22 +64,28 @@ export class Setbacks {
 
   /** Why this work should be tried no more, if so. */
   reasonToSetAside(key: string): string | undefined {
-    const { emptyTries = 0, failure, failuresAsSuspect = 0 } = this.byKey.get(key) ?? {};
-    if (emptyTries >= TRIES_WITHOUT_PROGRESS) return `exited with 0 ${emptyTries} times, and the work did not move`;
+    const { emptyTries = 0, failure, failuresAsSuspect = 0, seeLog } = this.byKey.get(key) ?? {};
+    if (emptyTries >= TRIES_WITHOUT_PROGRESS)
+      return `exited with 0 ${emptyTries} times, and the work did not move${seeLog}`;
     return failuresAsSuspect >= FAILURES_OF_A_SUSPECT
-      ? `keeps failing on it, though other work succeeds: it ${failure}`
+      ? `succeeds on other work, but on this it ${failure}${seeLog}`
       : undefined;
   }
 
-  record(key: string, failure: string | undefined): void {
-    const setback = this.byKey.get(key) ?? { emptyTries: 0, failedAt: 0 };
+  record(key: string, failure: string | undefined, log?: string): void {
+    const setback = { emptyTries: 0, failedAt: 0, ...this.byKey.get(key), seeLog: log ? ` (log: ${log})` : "" };
     this.byKey.set(key, setback);
-    if (failure === undefined) this.recordSuccess(key, setback);
+    if (failure === undefined) this.recordSuccess(setback);
     else this.recordFailure(setback, failure);
   }
 
-  private recordSuccess(key: string, { emptyTries }: Setback): void {
-    this.byKey.set(key, { emptyTries: emptyTries + 1, failedAt: 0 });
+  private recordSuccess(setback: Setback): void {
+    Object.assign(setback, {
+      emptyTries: setback.emptyTries + 1,
+      failure: undefined,
+      failedAt: 0,
+      failuresAsSuspect: undefined,
+    });
     this.failuresInARow = 0;
     this.restUntil = 0;
 
@@ -92,7 +105,12 @@ export class Setbacks {
 
     // Fresh work fails too, so the command is at fault and no work is suspect.
     for (const other of this.byKey.values()) other.failuresAsSuspect = undefined;
+    if (this.failuresInARow === 0) this.firstFailedAt = setback.failedAt;
     this.restUntil = setback.failedAt + Math.min(FIRST_REST_MS * 2 ** this.failuresInARow, LONGEST_REST_MS);
-    if (++this.failuresInARow === LASTING_FAILURES) this.onLastingFailure(failure);
+    if (++this.failuresInARow === LASTING_FAILURES) this.onLastingFailure(failure + setback.seeLog);
   }
+}
+
+export function pause(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms));
 }

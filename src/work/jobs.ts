@@ -1,0 +1,139 @@
+import { asksAnsweredByVerdict, isReviewRequest, type MessageSummary, openAsks } from "../core/rules/asks";
+import { type ItemLookup, lookUpAmong } from "../core/rules/dependencies";
+import { flowOf } from "../core/rules/flows";
+import { isUnderWay, latestMove, workerOf } from "../core/rules/history";
+import { byPriority, nextMoveOn } from "../core/rules/next-move";
+import { hasLiveRun, isFinished, reviewerOf } from "../core/rules/run-rules";
+import { HUMAN } from "../core/rules/states";
+import { readContents } from "../core/views/contents";
+import { unattendedMail } from "../core/views/inbox";
+import { takeableItems } from "../runs/backlog/take";
+import type { RunView } from "../runs/operations/view";
+import type { BoardItem } from "../store/items/item-format";
+import { readBoard } from "../store/journal/snapshot";
+import type { Board } from "../store/locate/board";
+
+// Which moves on the board are an agent's, by the same rules as `board inbox`.
+
+const MOST_UNDER_WAY = 2;
+
+/** What one turn of the agent's command is for. `key` stays the same until the work has moved. */
+export type Job = { key: string } & (
+  | { kind: "mail"; messages: MessageSummary[]; item?: undefined }
+  | { kind: "ask"; ask: MessageSummary; item: BoardItem | undefined }
+  | ItemJob
+);
+
+export interface ItemJob {
+  /** "step" and "gate" are a run's, and "work" is on an item without one. */
+  kind: "review" | "work" | "step" | "gate";
+  item: BoardItem;
+  /** Unread mail is about this item. */
+  hasMail: boolean;
+}
+
+/** An item that the loop itself can take, or whose run it can start. */
+export interface Take {
+  kind: "take";
+  key: string;
+  item: BoardItem;
+}
+
+export interface Workload {
+  /** What the agent's command can do now, in order. */
+  jobs: Job[];
+  takes: Take[];
+  /** The agent's finished work and reviews, whose worktrees may be removed. */
+  finished: BoardItem[];
+}
+
+/** `runs` are the agent's own. With `keepsGates` the loop starts their gates, so those are no jobs. */
+export function workloadOf(board: Board, agent: string, runs: RunView[], keepsGates: boolean): Workload {
+  const contents = readContents(readBoard(board));
+  const { items } = contents;
+  const lookUp = lookUpAmong(items);
+  const asks = openAsks(contents.messages, lookUp);
+  // An approval needs nothing, and requested changes and requests for review are jobs of their item.
+  const unread = unattendedMail(contents).filter(
+    (one) => one.to === agent && !one.verdict && !one.ask && !one.withdraw,
+  );
+
+  const own = items.filter((item) => workerOf(item) === agent && (isUnderWay(item) || hasLiveRun(item)));
+  const unstarted = own.filter((item) => item.state !== "ready-for-review" && needsRun(board, item));
+  const itemJobs = items
+    .filter((item) => nextMoveOn(item, lookUp)?.agent === agent && item.state !== "todo")
+    .filter((item) => !unstarted.includes(item) && !questionOn(item, agent, asks))
+    .sort(byPriority)
+    .flatMap((item) => {
+      const found = kindOfJob(item, runs, keepsGates);
+      return found ? [{ ...found, item, hasMail: unread.some((message) => message.item === item.id) }] : [];
+    });
+
+  const otherMail = unread.filter((message) => !itemJobs.some(({ item }) => item.id === message.item));
+  const questions = asks.filter((ask) => ask.to === agent && !asksForReview(ask, lookUp));
+  const jobs: Job[] = [
+    ...otherMail
+      .slice(0, 1)
+      .map(({ number }) => ({ kind: "mail" as const, key: `mail ${number}`, messages: otherMail })),
+    ...questions.map((ask) => ({
+      kind: "ask" as const,
+      key: `ask ${ask.number}`,
+      ask,
+      item: ask.item === null ? undefined : lookUp(ask.item),
+    })),
+    ...itemJobs.filter(({ kind }) => kind === "review"),
+    ...itemJobs.filter(({ kind }) => kind !== "review"),
+  ];
+
+  const waitsForPerson = (item: BoardItem): boolean =>
+    nextMoveOn(item, lookUp)?.agent === HUMAN || questionOn(item, agent, asks)?.to === HUMAN;
+  const hasRoom = own.filter((item) => !waitsForPerson(item)).length < MOST_UNDER_WAY;
+  const toTake = [...unstarted, ...(hasRoom ? takeableItems(board, items, agent) : [])];
+  return {
+    jobs,
+    takes: toTake.map((item) => ({ kind: "take", key: `take ${item.id}`, item })),
+    finished: items.filter((item) => isFinished(item) && (workerOf(item) === agent || item.reviewer === agent)),
+  };
+}
+
+function kindOfJob(
+  item: BoardItem,
+  runs: RunView[],
+  keepsGates: boolean,
+): Pick<Job & ItemJob, "kind" | "key"> | undefined {
+  const { id, state } = item;
+  // Comments and edits are left out: an agent that only writes "still trying" makes no progress.
+  const moved = item.history.filter(({ from, to, requested }) => from !== to || requested).length;
+  if (state === "ready-for-review" && reviewerOf(item)) return { kind: "review", key: `review ${id} ${moved}` };
+  if (!hasLiveRun(item)) return { kind: "work", key: `work ${id} ${moved}` };
+
+  const run = runs.find((one) => one.item === id);
+  if (run?.status === "agent") return { kind: "step", key: `step ${id} ${run.revision}` };
+  // A gate's change of worker is no progress.
+  return run?.worker === "missing" && !keepsGates
+    ? { kind: "gate", key: `gate ${id} ${run.index} ${run.commit}` }
+    : undefined;
+}
+
+/** It was taken, but its run never started: the set-up failed, or the loop was killed in between. */
+function needsRun(board: Board, item: BoardItem): boolean {
+  return !hasLiveRun(item) && flowOf(board, item) !== undefined;
+}
+
+/** The agent has asked something about the item since it last moved, and cannot go on without the answer. */
+function questionOn(item: BoardItem, agent: string, asks: MessageSummary[]): MessageSummary | undefined {
+  const since = latestMove(item)?.at ?? "";
+  return asks.find((ask) => ask.from === agent && ask.item === item.id && ask.at > since && !isReviewRequest(ask));
+}
+
+/** The verdict will answer it, so it needs no turn of its own. */
+function asksForReview(ask: MessageSummary, lookUp: ItemLookup): boolean {
+  const item = ask.item === null ? undefined : lookUp(ask.item);
+  if (!item) return false;
+  if (isReviewRequest(ask) && (ask.request || hasLiveRun(item))) return true;
+  return (
+    item.state === "ready-for-review" &&
+    reviewerOf(item) === ask.to &&
+    asksAnsweredByVerdict([ask], item, ask.to).length > 0
+  );
+}

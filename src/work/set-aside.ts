@@ -1,0 +1,58 @@
+import { raiseCursor } from "../core/operations/cursor";
+import { editItem } from "../core/operations/edit";
+import { moveItem } from "../core/operations/move";
+import { sendMessage } from "../core/operations/send";
+import { hasLiveRun } from "../core/rules/run-rules";
+import { HUMAN } from "../core/rules/states";
+import { runRefused } from "../errors";
+import type { BoardItem } from "../store/items/item-format";
+import type { Board } from "../store/locate/board";
+import { asAgentName } from "../store/mail/inbox-files";
+import type { Job, Take } from "./jobs";
+import { describeJob } from "./prompt";
+import { tellPerson } from "./turn";
+
+/**
+ * Takes work away from an agent that gets nowhere with it, and tells the person why. Each case changes the board,
+ * so the work stays aside when the loop is started again.
+ */
+export function setAside(board: Board, agent: string, job: Job | Take, why: string): void {
+  const subject = `Set aside: ${describeJob(job)}`;
+  switch (job.kind) {
+    case "mail": {
+      const numbers = job.messages.map(({ number }) => number);
+      const again = `board watch ${agent} --since ${Math.min(...numbers) - 1}`;
+      tellPerson(board, agent, subject, `${why}\n\nThat mail now counts as read. See it with:\n\n    ${again}`);
+      raiseCursor(board, agent, Math.max(...numbers));
+      return;
+    }
+    case "ask": {
+      // As a reply, which closes the ask, so that whoever asked stops waiting.
+      const { from, number } = job.ask;
+      const body = `${why}\n\nSee the question with:\n\n    board log --thread ${agent}/${number}`;
+      sendMessage(board, {
+        to: [HUMAN, asAgentName(from) ?? HUMAN],
+        from: agent,
+        subject,
+        body,
+        re: [number],
+        force: true,
+      });
+      return;
+    }
+    case "review":
+      editItem(board, { id: job.item.id, reviewer: HUMAN, by: agent, note: why });
+      return;
+    default:
+      blockItem(board, agent, job.item, why);
+  }
+}
+
+function blockItem(board: Board, agent: string, item: BoardItem, why: string): void {
+  const { id } = item;
+  if (hasLiveRun(item)) throw runRefused("A run cannot be set aside.");
+
+  moveItem(board, { id, state: "blocked", by: agent, note: why });
+  const again = `Once the cause is cleared, put it back with:\n\n    board status ${id} todo --by ${HUMAN}`;
+  tellPerson(board, agent, `Item ${id} is blocked`, `${why}\n\n${again}`, id);
+}

@@ -1,0 +1,210 @@
+import { expect, test } from "vitest";
+import { addBoardItem, readBoardCursor, readBoardItem, sendBoardMessage, takeBoardItem } from "../../src";
+import { pathWithBoard } from "../support/guide";
+import { isRunning } from "../support/processes";
+import { BOARD, projectWithBoard, repositoryWithBoard } from "../support/project";
+import { FAST_CLOCK, linesOf, mailTo, until } from "./support";
+
+const add = (project, more = {}) => addBoardItem({ title: "Totals", ...more }, project.path).id;
+const stateOf = (project, id) => readBoardItem(id, project.path).state;
+const SUBMIT = 'board submit "$WARLOCK_ITEM" Done';
+
+function start(project, exec, flags = ["--timeout", "0"], agent = "ann") {
+  const env = { ...FAST_CLOCK, PATH: pathWithBoard() };
+  return project.start(["work", agent, "--json", "--exec", exec, ...flags], { env });
+}
+
+/** Runs the loop until it is idle, and gives its lines. */
+async function workUntilIdle(project, exec, flags = [], agent = "ann") {
+  const { exit, stdout, stderr } = await start(project, exec, ["--timeout", "0", ...flags], agent).done;
+  expect([exit, stderr], stdout).toEqual([3, ""]);
+  return linesOf(stdout).filter(({ event }) => event && event !== "idle");
+}
+
+const messagesOf = (events, kind) => events.filter(({ event }) => event === kind).map(({ message }) => message);
+
+test("mail and asks come first, then reviews, its own work, and the next item", async () => {
+  const project = projectWithBoard();
+  const [free, own, theirs] = [add(project), add(project), add(project, { reviewer: "ann" })];
+  takeBoardItem({ id: own, by: "ann" }, project.path);
+  takeBoardItem({ id: theirs, by: "bob" }, project.path);
+  project.run(["submit", String(theirs)], { as: "bob" });
+  sendBoardMessage({ to: "ann", from: "bob", subject: "Which table?", ask: true }, project.path);
+  sendBoardMessage({ to: "ann", from: "bob", subject: "News" }, project.path);
+
+  // It runs the commands of its prompt, with the blanks filled in.
+  const obey = String.raw`grep -o '${"`"}board [^${"`"}]*' | cut -c2- | grep -v -- --ask | sed 's/<approved|changes-requested>/approved/' | sh -e`;
+  expect(messagesOf(await workUntilIdle(project, obey), "started")).toEqual([
+    "started 1 unread message",
+    "started the answer to message 2",
+    `started the review of item ${theirs}`,
+    `started the work on item ${own}`,
+    `started the work on item ${free}`,
+  ]);
+  expect([free, own, theirs].map((id) => stateOf(project, id))).toEqual([
+    "ready-for-review",
+    "ready-for-review",
+    "approved",
+  ]);
+  expect(readBoardCursor("ann", project.path)).toBe(3);
+});
+
+test("no title or mail reaches the prompt, the environment or the loop's own lines", async () => {
+  const project = projectWithBoard();
+  const item = add(project, { title: "$(touch made) THEIRS", body: "THEIRS" });
+  sendBoardMessage({ to: "ann", from: "bob", subject: "THEIRS", body: "THEIRS", item, ask: true }, project.path);
+  const events = await workUntilIdle(project, "cat >> seen; env | sort >> seen");
+  expect(project.read("seen")).toMatch(/^WARLOCK_AGENT=ann$.*^WARLOCK_ITEM=1$/ms);
+  expect(project.read("seen") + JSON.stringify(events)).not.toContain("THEIRS");
+  expect(project.exists("made")).toBe(false);
+});
+
+test("it takes no third item while two wait for an agent, and those that wait for a person do not count", async () => {
+  const project = projectWithBoard();
+  const ids = [add(project, { reviewer: "human" }), add(project), add(project), add(project), add(project)];
+  const askOnTwo = `if [ "$WARLOCK_ITEM" = 2 ]; then board send human Which --item 2 --ask; else ${SUBMIT}; fi`;
+  await workUntilIdle(project, askOnTwo, ["--reviewer", "bob"]);
+
+  const inReview = "ready-for-review";
+  expect(ids.map((id) => stateOf(project, id))).toEqual([inReview, "in-progress", inReview, inReview, "todo"]);
+  expect(ids.map((id) => readBoardItem(id, project.path).reviewer)).toEqual(["human", "bob", "bob", "bob", null]);
+
+  sendBoardMessage({ to: "ann", from: "human", subject: "That one", re: [2] }, project.path);
+  const events = await workUntilIdle(project, `cat > prompt; board watch --timeout 0; ${SUBMIT}`);
+  expect(messagesOf(events, "started")).toEqual(["started the work on item 2"]);
+  expect(project.read("prompt")).toContain("First read your new mail");
+});
+
+test("work of every kind that does not move in three turns goes to the person, and stays there", async () => {
+  const project = projectWithBoard();
+  const [own, theirs] = [add(project), add(project, { reviewer: "ann" })];
+  takeBoardItem({ id: theirs, by: "bob" }, project.path);
+  project.run(["submit", String(theirs)], { as: "bob" });
+  sendBoardMessage({ to: "ann", from: "bob", subject: "Which table?", ask: true }, project.path);
+  sendBoardMessage({ to: "ann", from: "bob", subject: "News" }, project.path);
+
+  const events = await workUntilIdle(project, '[ "$WARLOCK_ITEM" != 1 ] || board comment 1 "Still trying"');
+  expect([messagesOf(events, "started").length, messagesOf(events, "set-aside").length]).toEqual([12, 4]);
+  const inbox = project.json(["inbox", "human"]);
+  expect(inbox.items).toMatchObject([
+    { id: own, state: "blocked", reason: expect.stringContaining("exited with 0 3 times") },
+    { id: theirs, state: "ready-for-review" },
+  ]);
+  expect(mailTo("human", project).map(({ item }) => item)).toEqual([null, null, theirs, own]);
+  expect(project.json(["inbox", "bob"]).waitingOn).toMatchObject([{ to: "human", item: theirs }]);
+  expect(await workUntilIdle(project, "false")).toEqual([]);
+});
+
+test("while the command fails it takes no new item, tells the person once, and then goes on", async () => {
+  const project = projectWithBoard();
+  const ids = [add(project), add(project)];
+  const events = await workUntilIdle(project, `echo SECRET; echo >> tries; [ $(wc -l < tries) -gt 5 ] && ${SUBMIT}`);
+
+  const turn = (end) => ["started", end];
+  expect(events.map(({ event }) => event)).toEqual([
+    "took",
+    ...Array(5).fill(turn("failed")).flat(),
+    ...turn("ended"),
+    "took",
+    ...turn("ended"),
+  ]);
+  expect(ids.map((id) => stateOf(project, id))).toEqual(["ready-for-review", "ready-for-review"]);
+  const told = mailTo("human", project).filter(({ ask }) => !ask);
+  expect(told).toMatchObject([
+    { subject: "The command of ann keeps failing", body: expect.not.stringContaining("SECRET") },
+  ]);
+  expect(project.read(told[0].body.match(/log: (.*)\)/)[1])).toContain("\nSECRET\n");
+});
+
+test("work on which the command fails is set aside once other work has succeeded", async () => {
+  const project = projectWithBoard();
+  const ids = [add(project), add(project)];
+  for (const id of ids) takeBoardItem({ id, by: "ann" }, project.path);
+  const events = await workUntilIdle(project, `[ "$WARLOCK_ITEM" = 2 ] && ${SUBMIT}`);
+  expect(messagesOf(events, "failed")).toHaveLength(3);
+  expect(ids.map((id) => stateOf(project, id))).toEqual(["blocked", "ready-for-review"]);
+});
+
+test("a command past its time limit is ended, which counts as a failure", async () => {
+  const project = projectWithBoard();
+  add(project);
+  const { output } = start(project, "sleep 600", ["--time-limit", "1"]);
+  await until(() =>
+    expect(mailTo("human", project)).toMatchObject([{ body: expect.stringContaining("timed out after 1 s") }]),
+  );
+  expect(output.stdout).toContain('"event":"failed"');
+});
+
+test("a second loop for one agent is refused, and a killed one is replaced at once with its mail unread", async () => {
+  const project = projectWithBoard();
+  const first = start(project, "board watch --timeout 0; sleep 600 & echo $! > pid; wait", []);
+  await until(() => expect(first.output.stdout).toContain("idle"));
+  expect(project.json(["work", "ann", "--exec", "true"])).toMatchObject({
+    exit: 1,
+    message: expect.stringContaining(String(first.child.pid)),
+  });
+
+  sendBoardMessage({ to: "ann", from: "bob", subject: "News" }, project.path);
+  await until(() => expect(project.read("pid")).toContain("\n"));
+  first.child.kill("SIGKILL");
+  await first.done;
+  await until(() => expect(isRunning(Number(project.read("pid")))).toBe(false));
+
+  await workUntilIdle(project, "board watch --timeout 0 > read");
+  expect([project.read("read"), readBoardCursor("ann", project.path)]).toEqual([expect.stringContaining("News"), 1]);
+  expect(project.json(["doctor"]).problems).toEqual([]);
+});
+
+test("an item whose set-up fails is set aside, and no output of the set-up reaches the board", async () => {
+  const project = repositoryWithBoard();
+  const setup = ['echo SECRET; [ "$WARLOCK_ITEM" != 1 ]'];
+  project.write("board.config.json", JSON.stringify({ setup, checks: { default: [{ name: "test", run: "true" }] } }));
+  project.commitAll();
+  const ids = [add(project, { flow: "do" }), add(project, { flow: "do" })];
+  await workUntilIdle(project, 'pwd > "$WARLOCK_MAIN_CHECKOUT/cwd"; board run ask Which');
+
+  expect(ids.map((id) => stateOf(project, id))).toEqual(["blocked", "in-progress"]);
+  expect(project.read("cwd").trim()).toBe(project.file(".worktrees/2"));
+  expect(project.run(["log"]).stdout).not.toContain("SECRET");
+});
+
+test("a config that is broken for a while does not end the loop", async () => {
+  const project = repositoryWithBoard();
+  const id = add(project);
+  takeBoardItem({ id, by: "ann" }, project.path);
+  project.write("board.config.json", '{ "defaultFlow": "do", }');
+  project.commitAll();
+  const { done } = start(project, SUBMIT);
+  await until(() =>
+    expect(mailTo("human", project)).toMatchObject([{ body: expect.stringContaining("not valid JSON") }]),
+  );
+
+  project.remove("board.config.json");
+  project.commitAll();
+  expect([(await done).exit, stateOf(project, id)]).toEqual([3, "ready-for-review"]);
+});
+
+test("only the newest logs are kept", async () => {
+  const project = projectWithBoard();
+  for (let number = 1; number <= 50; number++) project.write(`${BOARD}/.local/work-ann.${number}.log`, "");
+  add(project);
+  await workUntilIdle(project, SUBMIT);
+  expect([1, 2, 51].map((number) => project.exists(`${BOARD}/.local/work-ann.${number}.log`))).toEqual([
+    false,
+    true,
+    true,
+  ]);
+});
+
+test.each([
+  [["human", "--exec", "true"], "is the person"],
+  [["ann", "--exec", "true", "--reviewer", "ann"], "its own work"],
+  [["ann", "--exec", " "], "--exec is blank"],
+  [["ann"], "--exec"],
+  [["Ann Lee", "--exec", "true"], "Invalid agent"],
+])("work %j is refused", (args, message) => {
+  expect(projectWithBoard().json(["work", ...args])).toMatchObject({
+    exit: 1,
+    message: expect.stringContaining(message),
+  });
+});
