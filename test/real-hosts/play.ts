@@ -60,6 +60,9 @@ export function inTerminal(command: string) {
   return `mkfifo ~/keys; script -qfc "stty rows 40 cols 120; ${command}" ~/screen <> ~/keys > /dev/null &`;
 }
 
+/** A shell command that types a message into that terminal. Enter comes apart, or the client would take it for a paste. */
+export const type = (text: string) => `printf '%s' '${text}' > ~/keys; sleep 1; printf '\\r' > ~/keys`;
+
 export const until = (condition: string) => `until ${condition}; do sleep 0.2; done`;
 
 export const saying = (...patterns: RegExp[]) => patterns.map((pattern) => expect.stringMatching(pattern));

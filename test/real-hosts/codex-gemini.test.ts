@@ -1,20 +1,12 @@
 import { expect, test } from "vitest";
 import { eventsOf, projectWithFlows, startRunThatAwaitsApproval } from "../hosts/runs";
 import { send } from "../support/items";
-import { repositoryWithBoard } from "../support/project";
-import { CODEX, GEMINI, play } from "./play";
+import { CODEX, GEMINI, inTerminal, play, projectSetUp, saying, until } from "./play";
 
-const saying = (...patterns) => patterns.map((pattern) => expect.stringMatching(pattern));
-
-function projectSetUp() {
-  const project = repositoryWithBoard();
-  expect(project.run(["setup", "codex", "gemini"]).exit).toBe(0);
-  project.commitAll("Set up the board");
-  return project;
-}
+const CODEX_IN_TERMINAL = "codex --dangerously-bypass-hook-trust -s workspace-write";
 
 test("Codex implements in its sandbox and Gemini reviews, through a rejection to approval, with nothing relayed", () => {
-  const project = projectSetUp();
+  const project = projectSetUp("codex", "gemini");
   project.run(["add", "Greet", "--assignee", "codex", "--reviewer", "gemini"]);
   const handOver = (text) =>
     `echo ${text} > greeting && board status 1 ready-for-review --by codex && board send gemini Ready --from codex --item 1 --ask`;
@@ -92,7 +84,7 @@ test("Codex implements in its sandbox and Gemini reviews, through a rejection to
 });
 
 test("a hook that cannot find board blocks neither client", () => {
-  const project = projectSetUp();
+  const project = projectSetUp("codex", "gemini");
   const turns = [{ shell: "echo it-$((1 + 1))" }, { say: "Done." }];
   send(project, { to: "gemini" });
   const { codex, gemini } = play(project, `rm ~/bin/board; ${CODEX} Go; ${GEMINI} Go`, { codex: turns, gemini: turns });
@@ -102,7 +94,7 @@ test("a hook that cannot find board blocks neither client", () => {
 test("a gated run goes round in Codex's sandbox, and both clients obey a denial", () => {
   const project = projectWithFlows(
     { checks: { default: [{ name: "test", run: "! grep -s helo a.test.js" }] } },
-    projectSetUp(),
+    projectSetUp("codex", "gemini"),
   );
   project.git("switch", "-c", "task");
   project.run(["add", "Greet", "--assignee", "codex", "--reviewer", "gemini"]);
@@ -153,18 +145,37 @@ test("a gated run goes round in Codex's sandbox, and both clients obey a denial"
   expect(project.git("status", "--short")).toBe("");
 });
 
-test("what the person types into either client decides a run", () => {
-  const project = projectWithFlows({}, projectSetUp());
+test("what the person types into either client decides a run, and the prompt of `codex exec` does not", () => {
+  const project = projectWithFlows({}, projectSetUp("codex", "gemini"));
   for (const assignee of ["codex", "gemini"]) startRunThatAwaitsApproval(project, { assignee });
-  const turns = [{ say: "Shall I go on?" }];
-  const clients = play(project, `${CODEX} approve; ${GEMINI} approve`, { codex: turns, gemini: turns });
+  const { codex, gemini } = play(
+    project,
+    `${CODEX} approve; ${GEMINI} approve
+     ${inTerminal(`${CODEX_IN_TERMINAL} approve`)}
+     ${until("test -f ready")}`,
+    { codex: [{ say: "It still waits." }, { shell: "touch ready" }], gemini: [{ say: "Shall I go on?" }] },
+  );
   expect(project.json(["status"]).items.map(({ run }) => run.step)).toEqual(["implement", "implement"]);
-  for (const { requests } of Object.values(clients))
-    expect(JSON.stringify(requests[0])).toContain("approval is recorded");
+  const wasRecorded = (request) => JSON.stringify(request).includes("approval is recorded");
+  expect([codex.requests[0], codex.requests[1], gemini.requests[0]].map(wasRecorded)).toEqual([false, true, true]);
+});
+
+test("both clients hear of new mail in the middle of a turn", () => {
+  const project = projectSetUp("codex", "gemini");
+  const turns = (agent) => [
+    { shell: `board send ${agent} Secret --from lead > /dev/null` },
+    { shell: `board watch ${agent}` },
+  ];
+  const { codex, gemini } = play(project, `${CODEX} Go; ${GEMINI} Go`, {
+    codex: turns("codex"),
+    gemini: turns("gemini"),
+  });
+  for (const { requests } of [codex, gemini])
+    expect(JSON.stringify(requests.at(-1)).match(/1 new message/g)).toHaveLength(1);
 });
 
 test("a finished `codex exec` leaves no waiter", () => {
-  const project = projectSetUp();
+  const project = projectSetUp("codex", "gemini");
   play(project, `${CODEX} Go 2> said; while pgrep -f 'hook code[x]'; do sleep 0.2; done`, {
     codex: [{ say: "Done." }],
   });
@@ -173,10 +184,10 @@ test("a finished `codex exec` leaves no waiter", () => {
 });
 
 test("mail wakes a Codex that sits idle in a terminal", () => {
-  const project = projectSetUp();
+  const project = projectSetUp("codex", "gemini");
   const { codex } = play(
     project,
-    `sleep 600 | script -qc "stty rows 40 cols 120; codex --dangerously-bypass-hook-trust -s workspace-write Hello" /dev/null &
+    `${inTerminal(`${CODEX_IN_TERMINAL} Hello`)}
      until test -f .warlock/board/.local/waiter-codex; do sleep 0.2; done
      board send codex Secret --from gemini
      until test -f woken; do sleep 0.2; done`,
