@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
-    exclude: ["test/real-hosts/**"],
+    exclude: ["test/real-hosts/**", "test/windows/**"],
     setupFiles: ["test/support/environment.ts"],
     // The default leaves a core free, but these tests mostly wait for other processes.
     maxWorkers: "100%",

@@ -26,7 +26,7 @@ export {
   type BoardState,
 } from "./store/items/item-format";
 export { gitignoreCoversBoard } from "./store/locate/gitignore";
-export { BOARD_DIRECTORY } from "./store/locate/locate";
+export { BOARD_DIRECTORY } from "./store/locate/layout";
 export type { BoardMessage } from "./store/mail/inbox-files";
 export {
   type BoardMessageHead,

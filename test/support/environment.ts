@@ -1,6 +1,8 @@
 // The tests may run inside an agent's session or a git hook, whose variables would change what `board` and git do.
 for (const name of Object.keys(process.env)) {
-  if (/^(WARLOCK_|CLAUDE|CODEX_|GEMINI_|CURSOR_|OPENCODE|GIT_|AGENT$|NO_COLOR$|NODE_EXTRA_CA_CERTS$)/.test(name)) {
+  if (
+    /^(WARLOCK_|CLAUDE|CODEX_|GEMINI_|CURSOR_|COPILOT_|OPENCODE|GIT_|AGENT$|NO_COLOR$|NODE_EXTRA_CA_CERTS$)/.test(name)
+  ) {
     delete process.env[name];
   }
 }

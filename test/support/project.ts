@@ -128,8 +128,9 @@ export function projectWithBoard(name?: string) {
 
 /** A git repository on `main`, with a board and one commit. */
 export function repositoryWithBoard(name?: string) {
-  const project = projectWithBoard(name);
+  const project = emptyProject(name);
   project.git("init", "-b", "main");
+  initBoard(project.path);
   project.commitAll("start");
   return project;
 }

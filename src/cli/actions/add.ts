@@ -10,7 +10,7 @@ export const main = mainOf({
   words: ["title..."],
   examples: [
     'add "Add the orders module" --assignee implementer --reviewer reviewer',
-    'add "Document orders" --after 1 --body @task.md',
+    'add "Document orders" --after 1 --body "@task.md"',
   ],
   run: (input, call) => changedItem("Added", call.perform(addItem, input)),
 });

@@ -8,6 +8,6 @@ export const main = mainOf({
   summary: ACTIONS.comment,
   fields: commentOnItem.fields,
   words: ["id", "text..."],
-  examples: ['comment 1 "Chose a cursor over an offset: the table is large" --by implementer', "comment 1 @notes.md"],
+  examples: ['comment 1 "Chose a cursor over an offset: the table is large" --by implementer', "comment 1 '@notes.md'"],
   run: (input, call) => changedItem("Commented on", call.perform(commentOnItem, input)),
 });

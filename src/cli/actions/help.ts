@@ -2,8 +2,9 @@ import { version } from "../../../package.json";
 import { isOneEditApart } from "../../core/rules/names";
 import { shellWord } from "../../core/shell-word";
 import { badArgument, quoted } from "../../errors";
+import { readOwnFile } from "../../process/self";
 import { ACTIONS, indexOfFirstWord } from "../launch/catalog";
-import type { Main } from "../launch/launch";
+import type { Main } from "../launch/dispatch";
 import { mentionsJson, printHelp, reportFailure } from "../output/report";
 import { indented, table } from "../text/layout";
 
@@ -38,6 +39,7 @@ export const main: Main = async (argv) => {
   if (word === "version" || (word === undefined && has("--version", "-V", "-v"))) {
     return printHelp(asJson ? `${JSON.stringify({ ok: true, version }, null, 2)}\n` : `${version}\n`);
   }
+  if (word === "licences" || word === "licenses") return printHelp(readOwnFile("THIRD-PARTY-LICENSES.txt").toString());
   if (word === "help" || (word === undefined && has("--help", "-h"))) return printHelp(overview());
   const advice =
     word === undefined
@@ -60,7 +62,7 @@ function overview(): string {
     ...rows.slice(CORE_ACTIONS),
     "",
     "Flags and examples: board <action> --help. Your name: WARLOCK_AGENT.",
-    "Exit codes: 0 done, 1 refused, 3 a wait ran out. Also: board --version",
+    "Exit codes: 0 done, 1 refused, 3 a wait ran out. Also: board --version, board licences",
     "",
   ].join("\n");
 }

@@ -21,7 +21,7 @@ export const main = runnable(
     examples: ["mcp --as reviewer"],
   },
   async ({ as, host }, { whereabouts, caller }) => {
-    await serveMcp({ whereabouts, agent: as ?? caller.name, host });
+    await serveMcp(whereabouts, { as, host, fromEnvironment: caller.name });
     return 0;
   },
   (envelope) => writeAll(STDERR, `${JSON.stringify(envelope)}\n`),

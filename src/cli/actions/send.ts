@@ -9,7 +9,7 @@ export const main = mainOf({
   fields: sendMessage.fields,
   words: ["to", "subject..."],
   examples: [
-    'send reviewer "Orders ready" --from implementer --item 1 --body @notes.md',
+    'send reviewer "Orders ready" --from implementer --item 1 --body "@notes.md"',
     'send implementer "Review of orders" --from reviewer --item 1 --verdict approved',
     'send reviewer,tester "Is v1 still in use?" --from implementer --ask',
     'send implementer "No, drop it" --from tester --re 1',

@@ -20,7 +20,7 @@ import { warnOfUnreadMail } from "../rules/attention";
 import { isClosed, isUnderWay, workerOf } from "../rules/history";
 import { applyMove, surroundingsOf } from "../rules/move-rules";
 import { requestReview } from "../rules/request";
-import { callersCheckout, callersCommit, diffBaseOf, withWorkplace } from "../rules/workplace";
+import { callersCheckout, callersCommit, diffBaseOf, gitFolderOf, withWorkplace } from "../rules/workplace";
 
 export interface SubmitResult {
   item: BoardItem;
@@ -97,7 +97,7 @@ function workOf(board: Board, caller: Caller, named: string | undefined): Work {
     const commit = callersCommit(board, caller, named ?? "HEAD");
     const head = checkout && headOf(checkout.top, checkout.commonDirectory);
     if (head?.commit === commit) return { commit, branch: head.branch, checkout: checkout?.top };
-    return { commit, branch: named && tipOf(board.cwd, named) === commit ? named : undefined };
+    return { commit, branch: named && tipOf(gitFolderOf(board), named) === commit ? named : undefined };
   }
   if (!checkout) return {};
 

@@ -11,6 +11,11 @@ import { commitUnderReview } from "./history";
 
 // Where the caller works, as git sees it.
 
+/** Where to run git. Inside the board's own folder it would find the empty repository that keeps `git clean` out. */
+export function gitFolderOf({ checkout, cwd }: Board): string {
+  return checkout?.top ?? cwd;
+}
+
 /** The checkout that the caller works in, unless it cannot be known. */
 export function callersCheckout({ checkout }: Board, { mayBeElsewhere }: Caller): Checkout | undefined {
   // An MCP server stays in the main checkout when its agent goes into a worktree.
@@ -36,7 +41,7 @@ export function callersCommit(
       `This project has several checkouts, and the board cannot see which is yours, so ${revision} could be another agent's. Give your branch or the commit's hash as the commit.`,
     );
   }
-  return resolveCommit(board.cwd, revision);
+  return resolveCommit(gitFolderOf(board), revision);
 }
 
 export function commitUnderReviewOf(board: Board, id: number | null | undefined): string | undefined {
@@ -57,7 +62,7 @@ export function workplaceOf({ branch, checkout }: Pick<BoardItem, "branch" | "ch
 
 /** Where the work on an item began, so that the diff from there to `commit` shows all of it. */
 export function diffBaseOf(board: Board, item: BoardItem, commit: string): string | undefined {
-  const { cwd } = board;
+  const cwd = gitFolderOf(board);
   const base = baseBranchOf(board, cwd);
   const fork = base && tryGit(cwd, ["merge-base", commit, `refs/heads/${base}`]).stdout.trim();
   if (fork && fork !== commit) return fork;

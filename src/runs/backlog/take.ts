@@ -6,7 +6,8 @@ import { flowOf } from "../../core/rules/flows";
 import { isUnderWay, workerOf } from "../../core/rules/history";
 import { readyItems } from "../../core/rules/next-move";
 import { hasLiveRun } from "../../core/rules/run-rules";
-import { timedOut } from "../../errors";
+import { timedOut, WarlockError } from "../../errors";
+import { ownCommand } from "../../process/self";
 import { ITEMS, readItem } from "../../store/items/item-files";
 import type { BoardItem } from "../../store/items/item-format";
 import { readBoard } from "../../store/journal/snapshot";
@@ -54,7 +55,17 @@ export const takeWork = operation(
 
 /** For the library's `takeBoardItem`, which cannot await the project's setup commands: our own command runs them. */
 export const takeWorkAtOnce = operation(TAKE_FIELDS, (board, request, caller): BoardItem => {
-  return (claim(board, request, caller, false) ?? nothingToTake(board, request))[1];
+  const [before, item] = claim(board, request, caller, false) ?? nothingToTake(board, request);
+  if (!flowOf(board, item)) return item;
+
+  const [program, args] = ownCommand(["take", String(item.id), "--by", request.by, "--root", board.project, "--json"]);
+  const { stdout } = process
+    .getBuiltinModule("node:child_process")
+    .spawnSync(program, args, { cwd: board.cwd, windowsHide: true, maxBuffer: Infinity });
+  const answer = JSON.parse(stdout.toString());
+  if (answer.ok) return answer.item;
+  if (before) giveBack(board, before, item, "Its run could not start.");
+  throw new WarlockError(answer.code, answer.message);
 });
 
 /** What `agent` could take now, in the order in which `take` would. */

@@ -18,7 +18,7 @@ export function readItems(snapshot: Snapshot): BoardItem[] {
 export function* eachItem(snapshot: Snapshot): Generator<BoardItem> {
   let previous: NumberedFile | undefined;
   for (const entry of listNumbered(snapshot, ITEMS)) {
-    if (previous?.number === entry.number) snapshot.warn(sharedNumber(snapshot, previous, entry).message);
+    if (previous?.number === entry.number) snapshot.warnOf(sharedNumber(snapshot, previous, entry));
     previous = entry;
     const item = snapshot.tolerating(() => readItemFile(snapshot, entry));
     if (item) yield item;
