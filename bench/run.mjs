@@ -14,7 +14,7 @@ const { values, positionals } = parseArgs({
   },
 });
 // The core comes first, and the one suite that needs the registry last.
-const available = ["commands", "hand-off", "library", "runs", "hosts", "web", "growth", "backlog"];
+const available = ["commands", "hand-off", "library", "runs", "hosts", "web", "growth", "binary", "backlog"];
 const unknown = positionals.find((suite) => !available.includes(suite));
 if (unknown) throw new Error(`There is no suite "${unknown}". Choose from: ${available.join(", ")}`);
 

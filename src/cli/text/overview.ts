@@ -3,7 +3,7 @@ import { counted } from "../../core/counted";
 import { listIds } from "../../core/rules/dependencies";
 import { isClosed, reviewedCommit } from "../../core/rules/history";
 import { isFinished } from "../../core/rules/run-rules";
-import type { Activity, Overview } from "../../core/views/overview";
+import { type Activity, type Overview, RECENTLY_FINISHED } from "../../core/views/overview";
 import { shortCommit } from "../../git/git";
 import { BOARD_STATES } from "../../store/items/item-format";
 import { runLabel, stateLabel } from "./item";
@@ -11,15 +11,15 @@ import { paragraphs, section } from "./layout";
 import type { Style } from "./style";
 import { age } from "./time";
 
-const FINISHED_SHOWN = 5;
-
 /** Finished work only piles up, so unless `all` is wanted it shows the newest few. */
 export function overviewText(style: Style, overview: Overview, whenEmpty: string, all: boolean): string {
   const { counts, active, waiting, unread, stale, items } = overview;
   const finished = all ? [] : items.filter(({ item }) => isFinished(item));
   const hidden = new Set(
-    finished.sort((a, b) => byTime({ at: b.item.updatedAt }, { at: a.item.updatedAt })).slice(FINISHED_SHOWN),
+    finished.sort((a, b) => byTime({ at: b.item.updatedAt }, { at: a.item.updatedAt })).slice(RECENTLY_FINISHED),
   );
+  const hiddenCount = Object.values(counts).reduce((sum, count) => sum + count) - items.length + hidden.size;
+
   const name = (agent: string | null): string => style.line(agent || "-");
   const activity = ({ item, agent, title }: Activity, time: string): string[] => [
     `#${item}`,
@@ -60,7 +60,7 @@ export function overviewText(style: Style, overview: Overview, whenEmpty: string
       "Items",
       items.filter((entry) => !hidden.has(entry)).map((entry) => itemRow(style, entry)),
     ) || whenEmpty,
-    hidden.size > 0 && `Not shown: ${counted(hidden.size, "older finished item")}. Add --all to list everything.`,
+    hiddenCount > 0 && `Not shown: ${counted(hiddenCount, "older finished item")}. Add --all to list everything.`,
   );
 }
 

@@ -8,6 +8,7 @@ import { inspectWork } from "../../store/doctor/inspect-work";
 import { type Finding, findingsOf, type Problem } from "../../store/doctor/problems";
 import { slotExists } from "../../store/journal/journal";
 import { Snapshot } from "../../store/journal/snapshot";
+import { inspectHooks } from "../../store/local/hook-errors";
 import { type Board, boardAt, openBoard, readBoardFile, shownPath } from "../../store/locate/board";
 import { BOARD_FILE } from "../../store/locate/layout";
 import { locateBoard, type Whereabouts } from "../../store/locate/locate";
@@ -48,7 +49,7 @@ function inspect(board: Board): Finding[] {
   if (unreadable.length > 0) return unreadable;
 
   const snapshot = new Snapshot(board);
-  const findings = [inspectJournal, inspectPlace, inspectFiles, inspectWorkAtRest].flatMap((step) =>
+  const findings = [inspectJournal, inspectPlace, inspectFiles, inspectWorkAtRest, inspectHooks].flatMap((step) =>
     findingsOf(board.shownDirectory, () => step(snapshot)),
   );
   // Two steps can meet the same obstacle.

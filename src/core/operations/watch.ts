@@ -8,7 +8,14 @@ import { obstacleToWriting, transact } from "../../store/journal/transaction";
 import { DEFAULT_TIMEOUT_MS, waitFor } from "../../store/journal/wait";
 import type { Board } from "../../store/locate/board";
 import { cursorStandIn, positionOf } from "../../store/mail/batch";
-import { type BoardMessage, cursorFile, inboxOf, readCursor, readMessageFile } from "../../store/mail/inbox-files";
+import {
+  type BoardMessage,
+  cursorFile,
+  inboxOf,
+  readAgain,
+  readCursor,
+  readMessageFile,
+} from "../../store/mail/inbox-files";
 import { listNumbered, type NumberedFile } from "../../store/series/numbering";
 import { operation, SIGNAL, timeoutField } from "../operation";
 import { warnOfSlip } from "../rules/names";
@@ -90,9 +97,8 @@ function deliveryOf(snapshot: Snapshot, mail: Mail): Delivery {
     ? [...splitByDelivery(snapshot, agent, cursor, highest).onTime, ...messages]
     : undefined;
   // The board may be replaced while the mail is handled, and this number then be another message's.
-  const entry = { number: last.number, file: `${inboxOf(agent).folder}/${last.file.split("/").at(-1)}` };
   const markIfStillThere = (change: Change): number =>
-    readMessageFile(change, agent, entry)?.at === last.at
+    readAgain(change, last)?.at === last.at
       ? markReadUpTo(change, agent, highest, delivered)
       : readCursor(change, agent);
 

@@ -10,7 +10,6 @@ import type { Run } from "../../store/runs/run-format";
 import { abridged } from "../counted";
 import { operation } from "../operation";
 import { isReviewRequest, type MessageSummary, openAsks } from "../rules/asks";
-import { dealtWithTest } from "../rules/attention";
 import { type ItemLookup, lookUpAmong } from "../rules/dependencies";
 import { latestMove, latestOffer, workerOf } from "../rules/history";
 import { warnOfSlip } from "../rules/names";
@@ -18,7 +17,9 @@ import { byPriority, nextMoveOn, readyItems, verdictCommand } from "../rules/nex
 import { personsMoveOn } from "../rules/pauses";
 import { hasLiveRun, reviewerOf } from "../rules/run-rules";
 import { HUMAN } from "../rules/states";
-import { type Contents, readContents, unreadMessages } from "./contents";
+import { type Contents, readOpenContents, unattendedMail } from "./contents";
+
+export { unattendedMail };
 
 const ENTRIES_SHOWN = 10;
 const CHARACTERS_SHOWN = 100;
@@ -83,7 +84,7 @@ const INBOX_FIELDS = {
 export const readInbox = operation(INBOX_FIELDS, (board, { agent, all }): InboxView => {
   const snapshot = readBoard(board);
   if (agent) warnOfSlip(snapshot, agent);
-  const view = inboxViewOf(readContents(snapshot), agent, (id) => snapshot.tolerating(() => findRun(snapshot, id)));
+  const view = inboxViewOf(readOpenContents(snapshot), agent, (id) => snapshot.tolerating(() => findRun(snapshot, id)));
   return all || agent === undefined ? view : shortened(view);
 });
 
@@ -123,12 +124,6 @@ export function inboxViewOf(
     ...(runs.length > 0 && { runs }),
     ...(free > 0 && { free: { count: free, command: `board take --by ${agent}` } }),
   };
-}
-
-/** The mail above each cursor that still asks for attention. */
-export function unattendedMail(contents: Contents): MessageSummary[] {
-  const isDealtWith = dealtWithTest(contents.messages, lookUpAmong(contents.items));
-  return unreadMessages(contents).filter((message) => !isDealtWith(message));
 }
 
 function forPerson(item: BoardItem, runOf?: (id: number) => Run | undefined): Partial<InboxItem> {

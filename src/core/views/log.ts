@@ -1,17 +1,19 @@
 import { badArgument, quoted } from "../../errors";
 import { type Given, optional } from "../../fields/field";
 import { itemId, line, pastMoment } from "../../fields/values";
+import type { MessageHead } from "../../store/index/topics";
 import { readEarlierBody } from "../../store/items/earlier-bodies";
 import { readItem, readItems } from "../../store/items/item-files";
 import type { BoardHistoryEntry, BoardItem } from "../../store/items/item-format";
 import { readBoard, type Snapshot } from "../../store/journal/snapshot";
-import { type BoardMessage, eachMessageOnBoard } from "../../store/mail/inbox-files";
+import { type BoardMessage, eachMessageOnBoard, readAgain } from "../../store/mail/inbox-files";
 import { itemsWithRuns, type RunEvent, readRunEvents } from "../../store/runs/run-events";
 import { byTime } from "../clock";
 import { operation } from "../operation";
 import { type MessageSummary, openAsks } from "../rules/asks";
-import { lookUpOn } from "../rules/dependencies";
+import { lookUpAmong } from "../rules/dependencies";
 import { threadOf } from "../rules/threads";
+import { readOpenContents } from "./contents";
 
 export type LogEntry =
   | ({
@@ -37,27 +39,41 @@ export type LogInput = Given<typeof LOG_FIELDS>;
 export const readLog = operation(LOG_FIELDS, (board, { id, thread, grep, since }): LogEntry[] => {
   if (id !== undefined && thread !== undefined) throw badArgument("Give an item or a thread, not both.");
   const snapshot = readBoard(board);
-  const item = id === undefined ? undefined : readItem(snapshot, id);
-  const messages = [...eachMessageOnBoard(snapshot)];
-  const open = new Set(openAsks(messages, lookUpOn(snapshot)));
-  const toEntry = (message: BoardMessage): LogEntry => messageEntry(message, open.has(message));
-  let entries: LogEntry[];
-  if (thread !== undefined)
-    entries = threadOf(messages, [namedMessage(messages, thread)])
-      .map(toEntry)
-      .sort(byTime);
-  else if (item) entries = logOf(snapshot, item, messagesAbout(messages, item.id).map(toEntry));
-  else {
-    const events = itemsWithRuns(snapshot).flatMap((id) => runEntries(snapshot, id));
-    entries = [
-      ...readItems(snapshot).flatMap((item) => historyEntries(snapshot, item)),
-      ...messages.map(toEntry),
-      ...events,
-    ].sort(byTime);
-  }
+  let entries = id === undefined && thread === undefined ? wholeLog(snapshot) : partOfLog(snapshot, id, thread ?? "");
+
   if (since !== undefined) entries = entries.filter(({ at }) => Date.parse(at) >= since);
   return grep === undefined ? entries : entries.filter((entry) => mentions(entry, grep.toLowerCase()));
 });
+
+function wholeLog(snapshot: Snapshot): LogEntry[] {
+  const messages = [...eachMessageOnBoard(snapshot)];
+  const items = readItems(snapshot);
+  const open = new Set(openAsks(messages, lookUpAmong(items)));
+  return [
+    ...items.flatMap((item) => historyEntries(snapshot, item)),
+    ...messages.map((message) => messageEntry(message, open.has(message))),
+    ...itemsWithRuns(snapshot).flatMap((id) => runEntries(snapshot, id)),
+  ].sort(byTime);
+}
+
+/** The log of one item, or else of one thread. */
+function partOfLog(snapshot: Snapshot, id: number | undefined, thread: string): LogEntry[] {
+  const key = thread.replace(/\/0+(?=\d)/, "/");
+  const { items, messages } = readOpenContents(snapshot, id === undefined ? { messages: [key] } : { items: [id] });
+  const open = new Set(openAsks(messages, lookUpAmong(items)));
+  const withBody = (head: MessageHead): LogEntry[] => {
+    const message = snapshot.tolerating(() => readAgain(snapshot, head));
+    return message ? [messageEntry(message, open.has(head))] : [];
+  };
+  if (id === undefined)
+    return threadOf(messages, [namedMessage(messages, thread)])
+      .flatMap(withBody)
+      .sort(byTime);
+
+  // If there is not just one such item, `readItem` says what is wrong.
+  const [item, twin] = items.filter((candidate) => candidate.id === id);
+  return logOf(snapshot, (!twin && item) || readItem(snapshot, id), messagesAbout(messages, id).flatMap(withBody));
+}
 
 /** An item's history and run events, merged with the entries of its messages. */
 export function logOf(snapshot: Snapshot, item: BoardItem, messages: LogEntry[]): LogEntry[] {
@@ -77,7 +93,7 @@ export function messagesAbout<T extends MessageSummary>(messages: T[], id: numbe
   );
 }
 
-function namedMessage(messages: BoardMessage[], thread: string): BoardMessage {
+function namedMessage(messages: MessageHead[], thread: string): MessageHead {
   const [, agent = "", number] = thread.match(/^([^/]+)\/(\d+)$/) ?? [];
   const message = messages.find((candidate) => candidate.to === agent && candidate.number === Number(number));
   if (message) return message;

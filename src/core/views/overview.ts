@@ -10,10 +10,10 @@ import { isClosed, isUnderWay, latestMove, workerOf } from "../rules/history";
 import { nextMoveOn } from "../rules/next-move";
 import { hasLiveRun } from "../rules/run-rules";
 import { HUMAN } from "../rules/states";
-import { type Contents, readContents } from "./contents";
-import { unattendedMail } from "./inbox";
+import { type Contents, readContents, readOpenContents, unattendedMail } from "./contents";
 import { matchesFilter, STATUS_FILTER } from "./status";
 
+export const RECENTLY_FINISHED = 5;
 const DEFAULT_STALE_AFTER_MS = 2 * 60 * 60 * 1000;
 
 const OVERVIEW_FIELDS = {
@@ -66,6 +66,16 @@ export const readOverview = operation(
   (board, input): Overview => overviewOf(readContents(readBoard(board)), input),
 );
 
+/** The same, but `items` may leave out all finished items except the newest few. They are counted all the same. */
+export const readRecentOverview = operation(OVERVIEW_FIELDS, (board, input): Overview => {
+  // The index does not know whose a finished item was.
+  if (input.agent || input.states?.some((state) => state === "approved" || state === "blocked")) {
+    return readOverview(board, input);
+  }
+  const contents = readOpenContents(readBoard(board), { newestFinished: RECENTLY_FINISHED });
+  return overviewOf(input.states ? { ...contents, leftOut: { approved: 0, closed: 0 } } : contents, input);
+});
+
 export function overviewOf(contents: Contents, input: OverviewInput = {}): Overview {
   const lookUp = lookUpAmong(contents.items);
   const items = contents.items.filter((item) => matchesFilter(item, input));
@@ -74,9 +84,10 @@ export function overviewOf(contents: Contents, input: OverviewInput = {}): Overv
   const counts = Object.fromEntries(
     BOARD_STATES.map((state) => [state, items.filter((item) => item.state === state && !isClosed(item)).length]),
   );
-  const closed = items.filter(isClosed).length;
+  const closed = items.filter(isClosed).length + (contents.leftOut?.closed ?? 0);
+  const approved = (counts.approved ?? 0) + (contents.leftOut?.approved ?? 0);
   return {
-    counts: { ...(counts as Overview["counts"]), ...(closed > 0 && { closed }) },
+    counts: { ...(counts as Overview["counts"]), approved, ...(closed > 0 && { closed }) },
     active: items
       .filter(({ state }) => state === "in-progress")
       .map((item) => activityOf(item, workerOf(item), enteredAt(item))),

@@ -4,18 +4,13 @@ import { readItems } from "../../store/items/item-files";
 import type { BoardItem } from "../../store/items/item-format";
 import { readBoard, type Snapshot } from "../../store/journal/snapshot";
 import { SCHEMA_VERSION } from "../../store/locate/board";
-import { inboxOf, inboxOwners, readCursor } from "../../store/mail/inbox-files";
+import { type BoardInbox, inboxOf, inboxOwners, readCursor } from "../../store/mail/inbox-files";
 import { listNumbered } from "../../store/series/numbering";
 import { operation } from "../operation";
 import { workerOf } from "../rules/history";
 import { STATE } from "../rules/states";
 
-export interface BoardInbox {
-  agent: string;
-  messages: number;
-  cursor: number;
-  unread: number;
-}
+export type { BoardInbox };
 
 export interface BoardStatus {
   schemaVersion: number;

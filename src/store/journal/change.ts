@@ -12,6 +12,10 @@ export class Change extends Snapshot {
   /** The latest time, in milliseconds, that `stamp` has given this attempt. The next transaction gets a later one. */
   timeMs: number | undefined;
 
+  override get isAllOnDisk(): boolean {
+    return super.isAllOnDisk && this.writes.size === 0;
+  }
+
   override list(folder: string, fresh = false): string[] {
     return withEntriesOf(super.list(folder, fresh), folder, this.writes.keys());
   }

@@ -28,6 +28,11 @@ export class Snapshot {
     }
   }
 
+  /** Each file that it shows is in its place on disk, and not only staged or about to be written. */
+  get isAllOnDisk(): boolean {
+    return this.unfinished.size === 0;
+  }
+
   /** The names in a folder; none if it is missing. A folder is listed once, unless `fresh`. */
   list(folder: string, fresh = false): string[] {
     let names = fresh ? undefined : this.listings.get(folder);

@@ -11,7 +11,7 @@ import {
   linkedWorktrees,
   superprojectOf,
 } from "./checkout";
-import { BOARD_DIRECTORY, BOARD_FILE, JOURNAL } from "./layout";
+import { BOARD_DIRECTORY, BOARD_FILE, CURSORS, JOURNAL } from "./layout";
 
 export { BOARD_DIRECTORY };
 
@@ -89,6 +89,12 @@ export function noBoard({ project, checkout }: Pick<Location, "project" | "check
   }
 
   const fact = `No board found for ${project}.`;
+  if (bestEffort(() => disk.stat(`${project}/${BOARD_DIRECTORY}/${CURSORS}/.git`))) {
+    return refusal(
+      `${fact} It had a tracked board, which is not in the commit that is checked out.`,
+      "Check out or merge a branch that has it. To start a new one, run `board init`.",
+    );
+  }
   const outer = foldersUpFrom(path.dirname(project)).find((above) =>
     bestEffort(() => disk.stat(`${above}/${BOARD_DIRECTORY}/${BOARD_FILE}`)),
   );

@@ -20,6 +20,13 @@ export interface BoardMessage extends ParsedBoardMessage {
   file: string;
 }
 
+export interface BoardInbox {
+  agent: string;
+  messages: number;
+  cursor: number;
+  unread: number;
+}
+
 const INBOX_PREFIX = "to-";
 
 /** A name from a hand-edited file goes into a path or a command only if it is a name. */
@@ -80,6 +87,14 @@ export function readMessageFile(
   // The folder decides whose message it is, as it does for its number.
   message.to = agent;
   return { number, file: shown, ...message };
+}
+
+/** The message as its file is now. */
+export function readAgain(
+  snapshot: Snapshot,
+  { to, number, file }: Pick<BoardMessage, "to" | "number" | "file">,
+): BoardMessage | undefined {
+  return readMessageFile(snapshot, to, { number, file: `${inboxOf(to).folder}/${file.split("/").at(-1)}` });
 }
 
 export function appendMessage(

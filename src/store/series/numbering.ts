@@ -22,8 +22,19 @@ const LONGEST_SLUG = 48;
 
 /** The series' files with a number from `lowest` to `highest`, in number order. */
 export function listNumbered(snapshot: Snapshot, series: Series, lowest = 0, highest = Infinity): NumberedFile[] {
+  return numberedAmong(snapshot, series, snapshot.list(series.folder), lowest, highest);
+}
+
+/** The same, for some of the names in its folder. */
+export function numberedAmong(
+  snapshot: Snapshot,
+  series: Series,
+  names: string[],
+  lowest = 0,
+  highest = Infinity,
+): NumberedFile[] {
   const found: NumberedFile[] = [];
-  for (const name of snapshot.list(series.folder)) {
+  for (const name of names) {
     const number = Number.parseInt(name, 10);
     if (!(number >= lowest && number <= highest)) continue;
     const file = `${series.folder}/${name}`;

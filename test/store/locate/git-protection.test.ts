@@ -144,6 +144,7 @@ describe("init --track", () => {
     const project = tracked();
     project.git("checkout", "older");
     expect(project.git("status", "--porcelain", "-uall")).toBe("");
+    expect(() => titles(project)).toThrow("not in the commit that is checked out");
     shell(project, "git checkout main; git stash --all; git clean -fdx");
     expect(readBoardCursor("human", project.path)).toBe(1);
   });

@@ -1,0 +1,138 @@
+import { bestEffort, disk, ignoring, makeFolders, randomName, replaceFile } from "../disk/disk";
+import type { Snapshot } from "../journal/snapshot";
+import type { Board } from "../locate/board";
+import { type Differences, isTable, namesWithoutRow, staleRowsOf, stampOf, type Table, tableOf } from "./tables";
+
+export const ITEM_COLUMNS = ["updatedMs", "isClosed"] as const;
+/** `item` is -1 for a message that names none. */
+export const MAIL_COLUMNS = ["item", "topic"] as const;
+export type ItemColumn = (typeof ITEM_COLUMNS)[number];
+export type MailColumn = (typeof MAIL_COLUMNS)[number];
+
+/** The files that were settled when they were last read. */
+export interface Index {
+  version: number;
+  /** New at each save, so that the checks of an earlier index are not taken for this one's. */
+  id: string;
+  tracked: boolean;
+  items: Table<ItemColumn>;
+  /** `cursor` is where it stood: below it, a message may be settled just because it was read. */
+  inboxes: { agent: string; cursor: number; table: Table<MailColumn> }[];
+  /** For each message that a settled reply names but that was not there, the reply's topic. */
+  missing: Record<string, number>;
+  topicCount: number;
+}
+
+/** A folder that matched its table. While its stamp stays, no file in it was added, removed or renamed over. */
+interface Check {
+  stamp: number;
+  atMs: number;
+  otherNames: string[];
+}
+
+/** Raise it when the format changes, or a rule for what is settled. */
+const VERSION = 1;
+const FOLDER = ".local/index";
+/** Writing into a message file leaves its folder's stamp as it is, so after this long each is looked at anyway. */
+const CHECK_LASTS_MS = 60_000;
+
+/** The index of one board, for the length of one view. Nothing here fails: without its files it is empty. */
+export class IndexFiles {
+  readonly index: Index;
+  /** The file system's time before the view read anything. `undefined` if nothing can or need be saved. */
+  readSince: number | undefined;
+  private readonly snapshot: Snapshot;
+  private readonly board: Board;
+  private readonly checks: Record<string, Check>;
+  private hasNewChecks = false;
+
+  constructor(snapshot: Snapshot) {
+    this.snapshot = snapshot;
+    this.board = snapshot.board;
+    const stored = snapshot.isAllOnDisk ? (this.read("settled.json") as Index | undefined) : undefined;
+    this.index = stored && isUsable(stored, this.board) ? stored : emptyIndex(this.board);
+
+    const checked = this.isEmpty ? undefined : (this.read("checks.json") as Record<string, Record<string, Check>>);
+    this.checks = checked?.[this.index.id] ?? {};
+    if (!this.isEmpty) this.prepareToSave();
+  }
+
+  get isEmpty(): boolean {
+    return this.index.id === "";
+  }
+
+  /** Call it before reading the files that may get rows. */
+  prepareToSave(): void {
+    if (!this.snapshot.isAllOnDisk) return;
+    const clock = `${this.board.directory}/${FOLDER}/clock`;
+    this.readSince ??= bestEffort(() => {
+      makeFolders(this.board.directory, FOLDER);
+      if (!disk.stat(clock)) ignoring("EEXIST", () => disk.createExclusively(clock, ""));
+      disk.setModified(clock, Date.now());
+      return disk.stat(clock)?.ctimeMs;
+    });
+  }
+
+  /** With `trustFolder`, a folder whose own stamp is as at its last check is not looked into. */
+  compare(folder: string, table: Table<never>, trustFolder: boolean): Differences {
+    const { board, snapshot, readSince } = this;
+    if (this.isEmpty) return { staleRows: [], otherNames: snapshot.list(folder) };
+
+    const stats = bestEffort(() => disk.stat(`${board.directory}/${folder}`));
+    const check = this.checks[folder];
+    const isAsChecked = stats && check?.stamp === stampOf(stats) && Math.abs(Date.now() - check.atMs) < CHECK_LASTS_MS;
+    const staleRows = isAsChecked && trustFolder ? [] : staleRowsOf(board, folder, table);
+    if (isAsChecked && staleRows.length === 0) return { staleRows, otherNames: check.otherNames };
+
+    const otherNames = namesWithoutRow(table, snapshot.list(folder, true), staleRows);
+    if (stats?.isDirectory() && stats.ctimeMs < (readSince ?? 0) && staleRows.length === 0) {
+      this.checks[folder] = { stamp: stampOf(stats), atMs: Date.now(), otherNames };
+      this.hasNewChecks = true;
+    }
+    return { staleRows, otherNames };
+  }
+
+  saveChecks(): void {
+    if (this.hasNewChecks) this.write("checks.json", { [this.index.id]: this.checks });
+  }
+
+  save(content: Pick<Index, "items" | "inboxes" | "missing" | "topicCount">): void {
+    this.write("settled.json", { ...emptyIndex(this.board), id: `i${randomName()}`, ...content });
+  }
+
+  private read(name: string): unknown {
+    const file = `${this.board.directory}/${FOLDER}/${name}`;
+    try {
+      return disk.stat(file) && JSON.parse(disk.read(file).toString());
+    } catch {
+      return undefined;
+    }
+  }
+
+  private write(name: string, value: unknown): void {
+    bestEffort(() => replaceFile(`${this.board.directory}/${FOLDER}/${name}`, JSON.stringify(value)));
+  }
+}
+
+function emptyIndex({ tracked }: Board): Index {
+  return {
+    version: VERSION,
+    id: "",
+    tracked,
+    items: tableOf(ITEM_COLUMNS, []),
+    inboxes: [],
+    missing: {},
+    topicCount: 0,
+  };
+}
+
+function isUsable({ version, tracked, items, inboxes, missing }: Index, board: Board): boolean {
+  return (
+    version === VERSION &&
+    tracked === board.tracked &&
+    isTable(ITEM_COLUMNS, items) &&
+    missing instanceof Object &&
+    Array.isArray(inboxes) &&
+    inboxes.every((inbox) => isTable(MAIL_COLUMNS, inbox?.table))
+  );
+}

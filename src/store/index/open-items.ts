@@ -1,0 +1,120 @@
+import { ITEMS, readItemFile, sharedNumber } from "../items/item-files";
+import type { BoardItem } from "../items/item-format";
+import type { Snapshot } from "../journal/snapshot";
+import { type NumberedFile, numberedAmong } from "../series/numbering";
+import { type IndexFiles, ITEM_COLUMNS, type ItemColumn } from "./index-files";
+import { namesIn, type Row, rowFor, rowsOf, type Table } from "./tables";
+
+/** The items as one view sees them: those without a valid row are read, and the others only on request. */
+export class OpenItems {
+  /** The files to read, in number order. */
+  readonly entries: NumberedFile[];
+  /** The ids whose files are read, or have gone since they got their rows. */
+  readonly changedIds: Set<number>;
+  readonly hasStaleRows: boolean;
+  private readonly snapshot: Snapshot;
+  private readonly table: Table<ItemColumn>;
+  /** The position of each valid row, by id. */
+  private readonly settled = new Map<number, number>();
+  private readonly read = new Map<NumberedFile, BoardItem>();
+  private readonly requested = new Map<number, BoardItem | undefined>();
+  private names: string[] | undefined;
+
+  constructor(snapshot: Snapshot, files: IndexFiles) {
+    this.snapshot = snapshot;
+    this.table = files.index.items;
+    const { staleRows, otherNames } = files.compare(ITEMS.folder, this.table, false);
+    this.hasStaleRows = staleRows.length > 0;
+    this.table.number.forEach((id, position) => void this.settled.set(id, position));
+    this.changedIds = new Set(staleRows.map((position) => this.table.number[position] as number));
+    for (const id of this.changedIds) this.settled.delete(id);
+
+    this.entries = numberedAmong(snapshot, ITEMS, otherNames);
+    // A new file may have the number of a settled one, and then both are shown, with a warning.
+    for (const { number } of [...this.entries]) {
+      const twin = this.settledFile(number);
+      if (twin) this.entries.push(twin);
+      this.settled.delete(number);
+      this.changedIds.add(number);
+    }
+    this.entries.sort((a, b) => a.number - b.number || (a.file < b.file ? -1 : 1));
+  }
+
+  readEntries(): BoardItem[] {
+    const { snapshot, entries } = this;
+    entries.forEach((entry, position) => {
+      const previous = entries[position - 1];
+      if (previous?.number === entry.number) snapshot.warnOf(sharedNumber(snapshot, previous, entry));
+      const item = snapshot.tolerating(() => readItemFile(snapshot, entry));
+      if (item) this.read.set(entry, item);
+    });
+    return [...this.read.values()];
+  }
+
+  /** All that were read, and the settled items among `ids`, by id. */
+  including(ids: Iterable<number>): BoardItem[] {
+    const { snapshot, requested } = this;
+    for (const id of ids) {
+      const entry = requested.has(id) ? undefined : this.settledFile(id);
+      if (entry)
+        requested.set(
+          id,
+          snapshot.tolerating(() => readItemFile(snapshot, entry)),
+        );
+    }
+    return [...this.read.values(), ...requested.values()]
+      .filter((item) => item !== undefined)
+      .sort((a, b) => a.id - b.id);
+  }
+
+  /** The ids of the settled items that changed last. Of two with one time, the lower id comes first. */
+  newestSettled(count: number): number[] {
+    let newest: [id: number, timeMs: number][] = [];
+    // Backwards, since higher ids are mostly newer, so that few have to be sorted in.
+    for (let position = this.table.number.length - 1; count > 0 && position >= 0; position--) {
+      const id = this.table.number[position] as number;
+      const timeMs = this.table.updatedMs[position] as number;
+      if (timeMs < (newest[count - 1]?.[1] ?? -Infinity) || !this.settled.has(id)) continue;
+      newest.push([id, timeMs]);
+      newest = newest.sort((a, b) => b[1] - a[1] || a[0] - b[0]).slice(0, count);
+    }
+    return newest.map(([id]) => id);
+  }
+
+  /** How many settled items were not read. */
+  leftOut(): { approved: number; closed: number } {
+    let closed = 0;
+    this.table.isClosed.forEach((isClosed, position) => {
+      const id = isClosed && (this.table.number[position] as number);
+      if (isClosed && this.settled.has(id) && !this.requested.has(id)) closed++;
+    });
+    return { approved: this.settled.size - this.requested.size - closed, closed };
+  }
+
+  /** Rows for the items that were read and are finished. */
+  newRows(isFinished: (item: BoardItem) => boolean, readSince: number): Row<ItemColumn>[] {
+    const shared = new Set(this.entries.filter((entry, at) => this.entries[at - 1]?.number === entry.number).map(idOf));
+    return [...this.read].flatMap(([entry, item]) => {
+      const updatedMs = Date.parse(item.updatedAt);
+      // Views order times as text, which the number can stand for only if the text is in the usual form.
+      const canSettle = isFinished(item) && !shared.has(item.id) && new Date(updatedMs).toJSON() === item.updatedAt;
+      const row = canSettle && rowFor(this.snapshot.board, entry, readSince);
+      return row ? { ...row, updatedMs, isClosed: Number(item.state !== "approved") } : [];
+    });
+  }
+
+  validRows(): Row<ItemColumn>[] {
+    return rowsOf(ITEM_COLUMNS, this.table).filter(({ number }) => this.settled.has(number));
+  }
+
+  private settledFile(id: number): NumberedFile | undefined {
+    const position = this.settled.get(id);
+    if (position === undefined) return undefined;
+    this.names ??= namesIn(this.table);
+    return { number: id, file: `${ITEMS.folder}/${this.names[position]}` };
+  }
+}
+
+function idOf({ number }: NumberedFile): number {
+  return number;
+}

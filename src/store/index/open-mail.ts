@@ -1,0 +1,159 @@
+import type { Snapshot } from "../journal/snapshot";
+import { type BoardInbox, inboxOf, inboxOwners, readCursor, readMessageFile } from "../mail/inbox-files";
+import { type NumberedFile, numberedAmong } from "../series/numbering";
+import { type Index, type IndexFiles, MAIL_COLUMNS, type MailColumn } from "./index-files";
+import { namesIn, type Row, rowFor, rowsOf, type Table, tableOf } from "./tables";
+import { type Key, keyOfMessage, keysOf, type MessageHead, topicsOf } from "./topics";
+
+interface Inbox {
+  agent: string;
+  cursor: number;
+  /** Where the cursor stood when the rows were made. */
+  earlierCursor: number;
+  table: Table<MailColumn>;
+  staleRows: Set<number>;
+  /** The files that no valid row speaks for. */
+  entries: NumberedFile[];
+}
+
+/** The mail as one view sees it: the messages without a valid row, and the whole topic of each. */
+export class OpenMail {
+  private readonly snapshot: Snapshot;
+  private readonly index: Index;
+  private readonly owners: string[];
+  private readonly inboxes: Inbox[];
+  private readonly read = new Map<MessageHead, NumberedFile>();
+  /** The settled topics that something has touched, and that are read again. */
+  private readonly reopened = new Set<number>();
+
+  constructor(snapshot: Snapshot, files: IndexFiles) {
+    this.snapshot = snapshot;
+    this.index = files.index;
+    this.owners = inboxOwners(snapshot);
+    const stored = new Map(this.index.inboxes.map((inbox) => [inbox.agent, inbox]));
+
+    this.inboxes = [...new Set([...this.owners, ...stored.keys()])].map((agent): Inbox => {
+      const { table, cursor: earlierCursor } = stored.get(agent) ?? { table: tableOf(MAIL_COLUMNS, []), cursor: 0 };
+      const isThere = this.owners.includes(agent);
+      const found = isThere ? snapshot.tolerating(() => files.compare(inboxOf(agent).folder, table, true)) : undefined;
+      const cursor = (isThere && snapshot.tolerating(() => readCursor(snapshot, agent))) || 0;
+      const entries = numberedAmong(snapshot, inboxOf(agent), found?.otherNames.toSorted() ?? []);
+      return {
+        agent,
+        cursor,
+        earlierCursor,
+        table,
+        staleRows: new Set(found?.staleRows ?? table.number.keys()),
+        entries,
+      };
+    });
+  }
+
+  get entryCount(): number {
+    return this.inboxes.reduce((sum, { entries }) => sum + entries.length, 0);
+  }
+
+  get hasStaleRows(): boolean {
+    return this.inboxes.some(({ staleRows }) => staleRows.size > 0);
+  }
+
+  counts(): BoardInbox[] {
+    return this.inboxes.slice(0, this.owners.length).map(({ agent, cursor, table, staleRows, entries }) => {
+      const unread =
+        table.number.filter((number, position) => number > cursor && !staleRows.has(position)).length +
+        entries.filter(({ number }) => number > cursor).length;
+      return { agent, messages: table.number.length - staleRows.size + entries.length, cursor, unread };
+    });
+  }
+
+  /** Reads the new and changed messages, then the settled topics that they or `wanted` touch. By inbox and number. */
+  readEntries(wanted: Key[]): MessageHead[] {
+    for (const { agent, entries } of this.inboxes) for (const entry of entries) this.readHead(agent, entry);
+    if (this.index.topicCount === 0) return [...this.read.keys()];
+
+    const fileKeys = this.inboxes.flatMap(({ agent, entries }) =>
+      entries.map(({ number }) => keyOfMessage(agent, number)),
+    );
+    this.reopen(new Set([...wanted, ...fileKeys, ...[...this.read.keys()].flatMap(keysOf)]));
+    for (const { agent, table, staleRows } of this.reopened.size > 0 ? this.inboxes : []) {
+      let names: string[] | undefined;
+      table.topic.forEach((topic, position) => {
+        if (!this.reopened.has(topic) || staleRows.has(position)) return;
+        names ??= namesIn(table);
+        const file = `${inboxOf(agent).folder}/${names[position]}`;
+        this.readHead(agent, { number: table.number[position] as number, file });
+      });
+    }
+
+    const order = (a: string, b: string): number => Number(a > b) - Number(a < b);
+    return [...this.read.keys()].sort((a, b) => order(a.to, b.to) || a.number - b.number || order(a.file, b.file));
+  }
+
+  /** The index's part about mail, with the topics that have settled since. `added` counts their messages. */
+  updated(
+    isSettled: (message: MessageHead) => boolean,
+    readSince: number,
+  ): { added: number; content: () => Pick<Index, "inboxes" | "missing" | "topicCount"> } {
+    const filesWithKey = new Map<Key, number>();
+    for (const { to, number } of this.read.keys()) {
+      filesWithKey.set(keyOfMessage(to, number), (filesWithKey.get(keyOfMessage(to, number)) ?? 0) + 1);
+    }
+    // A damaged message has no sender, and must be read each time for its warning.
+    const canSettle = (message: MessageHead): boolean =>
+      message.from !== "" && filesWithKey.get(keyOfMessage(message.to, message.number)) === 1 && isSettled(message);
+
+    const added: (Row<MailColumn> & { agent: string })[] = [];
+    const missing = Object.entries(this.index.missing).filter(([, topic]) => !this.reopened.has(topic));
+    let topic = this.index.topicCount;
+    for (const { messages, keys } of topicsOf([...this.read.keys()])) {
+      if (!messages.every(canSettle)) continue;
+      const rows = messages.flatMap((message) => {
+        const row = rowFor(this.snapshot.board, this.read.get(message) as NumberedFile, readSince);
+        return row ? { ...row, agent: message.to, item: message.item ?? -1, topic } : [];
+      });
+      if (rows.length < messages.length) continue;
+      for (const row of rows) added.push(row);
+      for (const key of keys) if (key.includes("/") && !filesWithKey.has(key)) missing.push([key, topic]);
+      topic++;
+    }
+
+    const content = (): Pick<Index, "inboxes" | "missing" | "topicCount"> => ({
+      inboxes: this.inboxes.slice(0, this.owners.length).map(({ agent, cursor, table }) => {
+        const kept = rowsOf(MAIL_COLUMNS, table).filter((row) => !this.reopened.has(row.topic));
+        return {
+          agent,
+          cursor,
+          table: tableOf(MAIL_COLUMNS, [...kept, ...added.filter((row) => row.agent === agent)]),
+        };
+      }),
+      missing: Object.fromEntries(missing),
+      topicCount: topic,
+    });
+    return { added: added.length, content };
+  }
+
+  /** Reopens each topic that has one of `keys`, a changed file, or a message that a lowered cursor has made unread. */
+  private reopen(keys: Set<Key>): void {
+    const numbersAfter = (prefix: string): Set<number> =>
+      new Set([...keys].filter((key) => key.startsWith(prefix)).map((key) => Number(key.slice(prefix.length))));
+    const items = numbersAfter("#");
+
+    for (const { agent, cursor, earlierCursor, table, staleRows } of this.inboxes) {
+      const numbers = numbersAfter(`${agent}/`);
+      for (const position of staleRows) this.reopened.add(table.topic[position] as number);
+      table.number.forEach((number, position) => {
+        const isTouched = numbers.has(number) || items.has(table.item[position] as number);
+        if (isTouched || (number > cursor && number <= earlierCursor))
+          this.reopened.add(table.topic[position] as number);
+      });
+    }
+    for (const [key, topic] of Object.entries(this.index.missing)) if (keys.has(key)) this.reopened.add(topic);
+  }
+
+  private readHead(agent: string, entry: NumberedFile): void {
+    const message = this.snapshot.tolerating(() => readMessageFile(this.snapshot, agent, entry));
+    if (!message) return;
+    message.body = "";
+    this.read.set(message, entry);
+  }
+}

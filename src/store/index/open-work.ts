@@ -1,0 +1,96 @@
+import { Warnings } from "../../advice";
+import type { BoardItem } from "../items/item-format";
+import { Snapshot } from "../journal/snapshot";
+import type { BoardInbox } from "../mail/inbox-files";
+import { IndexFiles, ITEM_COLUMNS } from "./index-files";
+import { OpenItems } from "./open-items";
+import { OpenMail } from "./open-mail";
+import { tableOf } from "./tables";
+import { keyOfItem, type MessageHead } from "./topics";
+
+// The index lets a view skip what is settled, so that it costs what the open work costs. It holds no content. It only
+// says which files need not be read, each with a stamp of the file as it was; all that a view shows comes from files.
+//
+// An item is settled when it is finished. Mail settles a topic at a time: the messages that share an item or answer each
+// other. No rule about a message looks beyond its topic and that topic's items, so a view that reads some topics whole
+// judges them as it would with the whole board. A topic is read again as soon as anything in it changes.
+
+/** Reading this many files takes about as long as loading an index, so a board with fewer settled files has none. */
+export const INDEXING = { fewestNewRows: 100 };
+
+/** What is settled is for the layer above to say. */
+export interface SettlingRules {
+  isFinished(item: BoardItem): boolean;
+  /** The messages that a view would show. */
+  needingAttention(snapshot: Snapshot, work: OpenWork): Set<unknown>;
+}
+
+export interface Wanted {
+  /** Items to include even if they are settled, with their mail. */
+  items?: number[];
+  /** Messages to include with their topics, such as `reviewer/3`. */
+  messages?: string[];
+  /** How many of the settled items that changed last to include. */
+  newestFinished?: number;
+}
+
+export interface OpenWork {
+  /** Every unfinished item, and each finished one that an item or a message here names. Perhaps more. */
+  items: BoardItem[];
+  /** Every message that needs attention or is about an unfinished item, with its whole topic. Perhaps more. */
+  messages: MessageHead[];
+  inboxes: BoardInbox[];
+  /** The finished items that are not in `items`. */
+  leftOut: { approved: number; closed: number };
+}
+
+export function readOpenWork(snapshot: Snapshot, rules: SettlingRules, wanted: Wanted = {}): OpenWork {
+  const files = new IndexFiles(snapshot);
+  const openItems = new OpenItems(snapshot, files);
+  const mail = new OpenMail(snapshot, files);
+  if (openItems.entries.length + mail.entryCount >= INDEXING.fewestNewRows) files.prepareToSave();
+
+  const read = openItems.readEntries();
+  const touchedItems = [...openItems.changedIds, ...(wanted.items ?? [])];
+  const messages = mail.readEntries([...touchedItems.map(keyOfItem), ...(wanted.messages ?? [])]);
+  const items = openItems.including([
+    ...(wanted.items ?? []),
+    ...openItems.newestSettled(wanted.newestFinished ?? 0),
+    ...read.flatMap(({ after }) => after ?? []),
+    ...messages.flatMap(({ item }) => item ?? []),
+  ]);
+  const work = { items, messages, inboxes: mail.counts(), leftOut: openItems.leftOut() };
+
+  const { readSince } = files;
+  const hasStaleRows = openItems.hasStaleRows || mail.hasStaleRows;
+  const mayHaveGrown = read.length + messages.length >= INDEXING.fewestNewRows;
+  if (readSince !== undefined && (mayHaveGrown || hasStaleRows)) {
+    const newItems = openItems.newRows(rules.isFinished, readSince);
+    const unsettledIds = new Set(openItems.entries.map(({ number }) => number));
+    for (const { number } of newItems) unsettledIds.delete(number);
+    const shown = rules.needingAttention(snapshot, work);
+    const newMail = mail.updated((message) => !shown.has(message) && !unsettledIds.has(message.item ?? -1), readSince);
+
+    if (hasStaleRows || newItems.length + newMail.added >= INDEXING.fewestNewRows) {
+      files.save({ items: tableOf(ITEM_COLUMNS, [...openItems.validRows(), ...newItems]), ...newMail.content() });
+      return work;
+    }
+  }
+  files.saveChecks();
+  return work;
+}
+
+/** Every unfinished item, and each finished one that those wait for. Perhaps more. It reads no mail if it can help it. */
+export function readOpenItemsOnly(snapshot: Snapshot, rules: SettlingRules): BoardItem[] {
+  const files = new IndexFiles(snapshot);
+  const openItems = new OpenItems(snapshot, files);
+  const read = openItems.readEntries();
+
+  const isWorthSaving = read.filter(rules.isFinished).length >= INDEXING.fewestNewRows;
+  if (isWorthSaving) files.prepareToSave();
+  // Items and mail are indexed together. The mail's warnings are of no concern to this caller.
+  if (isWorthSaving && files.readSince)
+    readOpenWork(new Snapshot({ ...snapshot.board, warnings: new Warnings() }), rules);
+  else files.saveChecks();
+  return openItems.including(read.flatMap(({ after }) => after ?? []));
+}
