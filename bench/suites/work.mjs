@@ -1,0 +1,71 @@
+import { once } from "node:events";
+import fs from "node:fs";
+import net from "node:net";
+import path from "node:path";
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+import { BIN, megabytes } from "../support/bench.mjs";
+
+const SETTLE_MS = 200;
+/** Long enough to hold one of the full looks that an idle loop takes now and then. */
+const IDLE_MS = 45_000;
+
+/** From the start of the `send` that gives an agent a move until its command runs, and what an idle loop costs. */
+export default async function work(bench) {
+  for (const size of bench.sizes) {
+    const cwd = bench.board(size);
+    const fifo = path.join(cwd, "started");
+    bench.run("mkfifo", [fifo]);
+    // Read and write, so that the pipe stays open between commands.
+    const starts = new net.Socket({ fd: fs.openSync(fifo, "r+"), writable: false });
+    const exec = `echo > started; '${process.execPath}' '${BIN}' watch --timeout 0`;
+    const { child, exited } = bench.start(
+      cwd,
+      ["work", "builder", "--json", "--exec", exec],
+      ["ignore", "pipe", "inherit"],
+    );
+    const events = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+    const untilIdle = async () => {
+      while (JSON.parse((await events.next()).value).event !== "idle");
+    };
+
+    await untilIdle();
+    if (process.platform === "linux") await idleLoop(bench, child.pid, size);
+    await bench.inTurns({ name: "send starts → work's command runs", size, target: 3 }, async () => {
+      await sleep(SETTLE_MS + Math.random() * 50);
+      const started = performance.now();
+      bench.start(cwd, ["send", "builder", "News", "--from", "implementer", "--json"]);
+      await once(starts, "data");
+      const ms = performance.now() - started;
+      await untilIdle();
+      return { ms };
+    });
+
+    child.kill();
+    await exited;
+    starts.destroy();
+  }
+}
+
+async function idleLoop(bench, pid, size) {
+  await sleep(1000);
+  const before = cpuMs(pid);
+  await sleep(IDLE_MS);
+  const percent = ((cpuMs(pid) - before) / IDLE_MS) * 100;
+  const peakMb = megabytes(fs.readFileSync(`/proc/${pid}/status`, "utf8"), "VmHWM");
+  const extraMb = peakMb - bench.peakMb([bench.emptyScript]);
+  const figure = `${extraMb.toFixed(1)} MB over bare Node, ${percent.toFixed(2)}% of a core`;
+  bench.report({
+    name: "an idle work",
+    size,
+    peakMb,
+    figure,
+    target: "20 MB, 0.5%",
+    missed: extraMb > 20 || percent > 0.5,
+  });
+}
+
+function cpuMs(pid) {
+  const nanoseconds = (task) => Number.parseInt(fs.readFileSync(`/proc/${pid}/task/${task}/schedstat`, "utf8"), 10);
+  return fs.readdirSync(`/proc/${pid}/task`).reduce((sum, task) => sum + nanoseconds(task) / 1e6, 0);
+}
