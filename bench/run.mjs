@@ -13,8 +13,9 @@ const { values, positionals } = parseArgs({
     rounds: { type: "string", default: "15" },
   },
 });
-// The core comes first, and the one suite that needs the registry last.
-const available = ["commands", "hand-off", "library", "runs", "hosts", "web", "growth", "binary", "backlog"];
+const usual = ["commands", "hand-off", "library", "runs", "hosts", "web", "growth", "binary"];
+// Only when named: "large" writes 1.5 GB, and "backlog" installs a package from the registry.
+const available = [...usual, "large", "backlog"];
 const unknown = positionals.find((suite) => !available.includes(suite));
 if (unknown) throw new Error(`There is no suite "${unknown}". Choose from: ${available.join(", ")}`);
 
@@ -24,7 +25,7 @@ console.log(
 );
 console.log("Columns: items and messages, time, bare Node's time, their ratio, peak memory, output, target");
 const judged = [];
-for (const suite of positionals.length > 0 ? positionals : available) {
+for (const suite of positionals.length > 0 ? positionals : usual) {
   console.log(`\n${suite}`);
   const script = path.join(import.meta.dirname, "support/suite.mjs");
   const child = fork(script, [suite, JSON.stringify(settings)], { execArgv: ["--expose-gc"] });

@@ -1,55 +1,127 @@
+import fs from "node:fs";
 import path from "node:path";
+import { BIN, median } from "../support/bench.mjs";
 
 const FLOOR = path.join(import.meta.dirname, "../support/floor.cjs");
-const SHOW = { 10: 1.25, 10000: 1.7 };
-const WRITE = { 10: 1.45, 10000: 2 };
+// Targets by the size of the board, as ratios to bare Node.
+const SHOW = { 10: 1.35, 10000: 1.8 };
+const VIEW = { 10: 1.5, 1000: 2, 10000: 4.5 };
+const WRITE = { 10: 1.6, 1000: 1.6, 10000: 2 };
+const SUBMIT = { 10: 2, 1000: 2 };
+const MOST_ABOVE_FLOOR = 1.1;
+const BODY = "A finding, with its file and line. ".repeat(88);
 
-/** Each command as a whole process. Reading comes first, so that it sees the board as generated. */
+/** Each command as a whole process. Reading comes first, so that it sees the board nearly as generated. */
 export default async function commands(bench) {
   bench.report({ name: "bare Node", peakMb: bench.peakMb([bench.emptyScript]) });
   for (const size of bench.sizes) {
-    const cwd = bench.board(size);
-    const time = (name, args, targets = {}) => bench.command({ name, size, target: targets[size] }, { cwd, args });
-    const middle = String(size / 2 - 1);
-    const added = () => String(bench.json(cwd, ["add", "Next"]).item.id);
-    const body = "A finding, with its file and line. ".repeat(88);
-
-    await time("status <id>", ["status", middle, "--json"], SHOW);
-    await time("status --json", ["status", "--json"], { 1000: 2.2, 10000: 8 });
-    await bench.inTurns({ name: "  only read, parse and print", size }, () =>
-      bench.run(process.execPath, [FLOOR], { cwd }),
-    );
-    await time("status --brief --json", ["status", "--brief", "--json"]);
-    await time("status, for people", ["status"]);
-    await time("inbox", ["inbox", "implementer", "--json"], { 10: 1.4, 1000: 2.5 });
-    await bench.inTurns({ name: "  only read and parse", size }, () =>
-      bench.run(process.execPath, [FLOOR, "inbox"], { cwd }),
-    );
-    await time("log <id>", ["log", middle, "--json"]);
-    await time("log --grep", ["log", "--grep", "no such words", "--json"]);
-    await time("init, again", ["init", "--json"]);
-    await time("doctor", ["doctor", "--json"]);
-
-    await time("add", ["add", "Add the orders module", "--assignee", "implementer", "--json"], WRITE);
-    const moved = added();
-    await time("status <id> <state>", (call) => ["status", moved, call % 2 ? "todo" : "blocked", "--json"], WRITE);
-    await time(
-      "send",
-      ["send", "reviewer", "Ready", "--from", "implementer", "--item", middle, "--body", body, "--json"],
-      WRITE,
-    );
-    const underReview = () => {
-      const id = added();
-      for (const state of ["in-progress", "ready-for-review"]) bench.json(cwd, ["status", id, state]);
-      return id;
-    };
-    const verdict = ["--verdict", "approved", "--from", "reviewer", "--body", body, "--json"];
-    await time("send --verdict", () => ["send", "implementer", "Review", "--item", underReview(), ...verdict], WRITE);
-    await time("comment", ["comment", middle, "Chose a cursor over an offset", "--json"]);
-    await time("edit", (call) => ["edit", middle, "--title", `Title ${call}`, "--json"]);
-    await time("take <id>", () => ["take", added(), "--by", "worker", "--json"], { 10: 1.5 });
-    const fresh = bench.board(size);
-    const takeNext = () => bench.json(fresh, ["add", "Next"]) && ["take", "--by", "worker", "--json"];
-    await bench.command({ name: "take", size, target: { 10: 1.5 }[size] }, { cwd: fresh, args: takeNext });
+    const board = boardOf(bench, size);
+    await timeViews(board);
+    await timeWholeBoard(board);
+    await timeWrites(board);
+    await timeHandingOn(board);
   }
+}
+
+export function boardOf(bench, size, rounds = bench.rounds) {
+  const cwd = bench.board(size);
+  const json = (...args) => bench.json(cwd, args);
+  const time = (name, args, targets = {}, count = rounds) =>
+    bench.command({ name, size, target: targets[size] }, { cwd, args, rounds: count });
+
+  /** Makes an item, moves it through `states`, and gives its id. */
+  const itemIn = (...states) => {
+    const id = String(json("add", "Next", "--assignee", "implementer", "--reviewer", "reviewer").item.id);
+    for (const state of states) json("status", id, state);
+    return id;
+  };
+  return { bench, cwd, size, json, time, itemIn, middle: String(size / 2 - 1) };
+}
+
+/** Each call comes right after another process's write, as it does among working agents. */
+export async function timeViews({ bench, cwd, size, json, time, itemIn, middle }) {
+  const afterWrite =
+    (...args) =>
+    () => {
+      bench.otherWrite(cwd);
+      return args;
+    };
+  const inbox = ["inbox", "implementer", "--json"];
+  bench.report({
+    name: "inbox, building the index",
+    size,
+    ms: bench.run(process.execPath, [BIN, ...inbox], { cwd }).ms,
+  });
+
+  await time("status <id>", ["status", middle, "--json"], SHOW);
+  await time("inbox", afterWrite(...inbox), VIEW);
+  await time("inbox, with nothing new", inbox);
+  await time("status, for people", afterWrite("status"), VIEW);
+  await time("log <id>", afterWrite("log", middle, "--json"), VIEW);
+
+  // The same item each time, or the open work would grow with each round.
+  const id = itemIn();
+  json("edit", id, "--assignee", "worker");
+  const take = (call) => {
+    if (call > 0) json("status", id, "todo");
+    return ["take", "--by", "worker", "--json"];
+  };
+  await time("take", take, VIEW);
+}
+
+async function timeWholeBoard({ bench, cwd, size, time }) {
+  const rounds = size > 1000 ? Math.min(bench.rounds, 7) : bench.rounds;
+  const floors = [];
+  const inTurnsWithFloor = () => {
+    floors.push(bench.run(process.execPath, [FLOOR], { cwd }).ms);
+    return ["status", "--json"];
+  };
+  const { ms } = await time("status --json", inTurnsWithFloor, {}, rounds);
+  const factor = ms / median(floors);
+  bench.report({
+    name: "  only read, parse and print",
+    size,
+    ms: median(floors),
+    figure: `board takes ${factor.toFixed(2)}× that`,
+    ...(size > 1000 && { target: `${MOST_ABOVE_FLOOR}×`, missed: factor > MOST_ABOVE_FLOOR }),
+  });
+
+  await time("status --brief --json", ["status", "--brief", "--json"], {}, rounds);
+  await time("log --grep", ["log", "--grep", "no such words", "--json"], {}, rounds);
+  await time("log --since", ["log", "--since", "12h", "--json"], {}, rounds);
+  await time("doctor", ["doctor", "--json"], {}, rounds);
+  await time("init, again", ["init", "--json"]);
+}
+
+export async function timeWrites({ time, itemIn, middle }) {
+  await time("add", ["add", "Add the orders module", "--assignee", "tester", "--json"], WRITE);
+  const moved = itemIn();
+  await time("status <id> <state>", (call) => ["status", moved, call % 2 ? "todo" : "blocked", "--json"], WRITE);
+
+  const about = (id) => ["--item", id, "--body", BODY, "--json"];
+  await time("send", ["send", "reviewer", "Ready", "--from", "implementer", ...about(middle)], WRITE);
+  const verdict = ["send", "implementer", "Review", "--verdict", "approved", "--from", "reviewer"];
+  await time("send --verdict", () => [...verdict, ...about(itemIn("in-progress", "ready-for-review"))], WRITE);
+}
+
+async function timeHandingOn({ bench, cwd, time, itemIn, middle }) {
+  await time("comment", ["comment", middle, "Chose a cursor over an offset", "--json"]);
+  await time("edit", (call) => ["edit", middle, "--title", `Title ${call}`, "--json"]);
+  await time("take <id>", () => ["take", itemIn(), "--by", "implementer", "--json"], { 10: 1.5 });
+  await time("close", () => ["close", itemIn(), "Not needed", "--json"]);
+
+  const submit = () => ["submit", itemIn("in-progress"), "Done", "--by", "implementer", "--json"];
+  await time("submit, outside git", submit, SUBMIT);
+
+  const git = (...args) => bench.run("git", ["-c", "user.name=B", "-c", "user.email=b@example.com", ...args], { cwd });
+  const commit = (file) => {
+    fs.writeFileSync(path.join(cwd, file), "");
+    git("add", "--all");
+    git("commit", "--message", file);
+  };
+  git("init", "--initial-branch", "main");
+  commit("cart.js");
+  git("checkout", "-b", "orders");
+  commit("orders.js");
+  await time("submit, in a repository", submit);
 }

@@ -56,6 +56,13 @@ export class Bench {
     return JSON.parse(this.run(process.execPath, [BIN, "--json", ...args], { cwd }).stdout);
   }
 
+  /** Another agent's write, so that what is timed next finds the board changed: mail to the largest inbox. */
+  otherWrite(cwd) {
+    const { number } = this.json(cwd, ["send", "reviewer", "Meanwhile", "--from", "tester"]).message;
+    // Read at once, or the open work would grow with each round.
+    fs.writeFileSync(path.join(cwd, ".warlock/board/cursors/reviewer"), `${number}\n`);
+  }
+
   /** Starts `board`. `exited` resolves to the time of its exit. */
   start(cwd, args, stdio = "ignore") {
     const child = spawn(process.execPath, [BIN, ...args], { cwd, env: this.env, stdio });
@@ -91,14 +98,18 @@ export class Bench {
   }
 
   /** Times a whole `board` process. `args` is a list, or a function that prepares one call and returns its list. */
-  async command(row, { cwd, args, input }) {
+  async command(row, { cwd, args, input, rounds }) {
     let calls = 0;
     const next = () => [BIN, ...(typeof args === "function" ? args(calls++) : args)];
     const peakMb = this.peakMb(next(), { cwd, input });
-    return this.inTurns({ ...row, peakMb }, () => {
-      const { ms, stdout } = this.run(process.execPath, next(), { cwd, input });
-      return { ms, bytes: stdout.length };
-    });
+    return this.inTurns(
+      { ...row, peakMb },
+      () => {
+        const { ms, stdout } = this.run(process.execPath, next(), { cwd, input });
+        return { ms, bytes: stdout.length };
+      },
+      rounds,
+    );
   }
 
   peakMb(nodeArgs, options = {}) {

@@ -1,5 +1,5 @@
 // Writes a board from a seed: node generate.mjs <folder> <size> <seed>
-// It has `size` items and `size` messages. The files are written directly, since 20,000 synced commits take a minute.
+// It has `size` items and `size` messages. The files are written directly, since 20,000 synced transactions take a minute.
 import fs from "node:fs";
 import { formatBoardMessage, initBoard } from "../../dist/index.js";
 
@@ -21,13 +21,14 @@ function random() {
 const pick = (list) => list[Math.floor(random() * list.length)];
 const words = (count) => Array.from({ length: count }, () => pick(WORDS)).join(" ");
 const body = () => Array.from({ length: 10 }, () => words(50)).join(".\n\n");
-const timeOf = (number, step = 0) => new Date(Date.UTC(2026, 9, 1) + number * 600_000 + step * 60_000).toISOString();
+const timeOf = (number, step = 0) =>
+  new Date(Date.UTC(2026, 0, 1) + (number - size) * 600_000 + step * 60_000).toISOString();
 /** The newest work is still open; the rest is finished. */
 const isRecent = (number) => number > size - 6;
 
 function write(folder, number, title, extension, text) {
   const padded = String(number).padStart(4, "0");
-  fs.mkdirSync(`${project}/.warlock/board/${folder}/.seq`, { recursive: true });
+  if (number === 1) fs.mkdirSync(`${project}/.warlock/board/${folder}/.seq`, { recursive: true });
   fs.writeFileSync(`${project}/.warlock/board/${folder}/.seq/${padded}`, "");
   fs.writeFileSync(
     `${project}/.warlock/board/${folder}/${padded}-${title.replaceAll(" ", "-").slice(0, 48)}${extension}`,
