@@ -1,6 +1,6 @@
 import { moveItem } from "../../core/operations/move";
 import { nextBoardStates, STATE } from "../../core/rules/states";
-import { readOverview } from "../../core/views/overview";
+import { readOverview, readRecentOverview } from "../../core/views/overview";
 import { showItem, waitForState } from "../../core/views/show";
 import { briefOf, readStatus } from "../../core/views/status";
 import { type Given, optional } from "../../fields/field";
@@ -61,7 +61,7 @@ export const main = mainOf({
 
 function list({ states, agent, staleAfterMs, brief, all }: StatusInput, call: Call): Outcome {
   if (!call.asJson) {
-    const overview = call.perform(readOverview, { states, agent, staleAfterMs });
+    const overview = call.perform(all ? readOverview : readRecentOverview, { states, agent, staleAfterMs });
     const whenEmpty = states || agent ? "No item matches." : 'No items yet. Add one with: board add "<title>"';
     return { result: overview, text: (style) => overviewText(style, overview, whenEmpty, all ?? states !== undefined) };
   }
@@ -69,7 +69,8 @@ function list({ states, agent, staleAfterMs, brief, all }: StatusInput, call: Ca
   const status = call.perform(readStatus, { states, agent });
   const items = brief ? status.items.map(briefOf) : status.items;
   // Only on request, since it opens the messages.
-  const stale = staleAfterMs === undefined ? [] : call.perform(readOverview, { states, agent, staleAfterMs }).stale;
+  const stale =
+    staleAfterMs === undefined ? [] : call.perform(readRecentOverview, { states, agent, staleAfterMs }).stale;
   return { result: { ...status, items, ...(stale.length > 0 && { stale }) }, text: () => "" };
 }
 

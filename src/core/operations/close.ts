@@ -1,7 +1,7 @@
 import { badArgument, notAllowed } from "../../errors";
 import { type Checked, optional, required } from "../../fields/field";
 import { itemId, note } from "../../fields/values";
-import { readItem, readItems, writeItem } from "../../store/items/item-files";
+import { readItem, writeItem } from "../../store/items/item-files";
 import type { BoardItem, BoardItemClosing } from "../../store/items/item-format";
 import type { Change } from "../../store/journal/change";
 import { stamp } from "../clock";
@@ -10,6 +10,7 @@ import { tellAffected } from "../rules/affected";
 import { checkCanBeAwaited, cycleIfWaiting, lookUpOn } from "../rules/dependencies";
 import { isClosed, withEntry } from "../rules/history";
 import { isFinished } from "../rules/run-rules";
+import { readOpenItems } from "../views/contents";
 import { recordEdit, withValues } from "./edit";
 
 export interface CloseResult {
@@ -34,6 +35,8 @@ export function closeIn(change: Change, before: BoardItem, input: Checked<typeof
   if (duplicateOf === id) throw badArgument(`Item ${id} cannot be a duplicate of itself.`);
   checkCanBeAwaited(change, duplicateOf ? [duplicateOf] : []);
 
+  const dependents = readOpenItems(change).filter((other) => other.after?.includes(id) && !isFinished(other));
+
   const at = stamp(change, input);
   const note = [duplicateOf && `Duplicate of #${duplicateOf}.`, reason].filter(Boolean).join(" ") || null;
   const closed = { by, at, ...(reason && { reason }), ...(duplicateOf && { duplicateOf }) };
@@ -45,7 +48,6 @@ export function closeIn(change: Change, before: BoardItem, input: Checked<typeof
   const body = [note, "Stop any work on it."].filter(Boolean).join("\n\n");
   tellAffected(change, before, before, { by, at, subject: `Item ${id} is closed`, body });
 
-  const dependents = readItems(change).filter((other) => other.after?.includes(id) && !isFinished(other));
   for (const dependent of dependents) stopWaiting(change, dependent, item);
   return { item, ...(dependents.length > 0 && { dependents: dependents.map((dependent) => dependent.id) }) };
 }

@@ -2,18 +2,19 @@ import { badArgument, notAllowed } from "../../errors";
 import { type Checked, callersName, optional, required } from "../../fields/field";
 import { agentName, itemId } from "../../fields/values";
 import { headOf } from "../../git/head";
-import { readItem, readItems, writeItem } from "../../store/items/item-files";
+import { readItem, writeItem } from "../../store/items/item-files";
 import type { BoardItem } from "../../store/items/item-format";
 import { transact } from "../../store/journal/transaction";
 import type { Board } from "../../store/locate/board";
 import type { Caller } from "../caller";
 import { stamp } from "../clock";
 import { NOW } from "../operation";
-import { lookUpOn } from "../rules/dependencies";
+import { type ItemLookup, lookUpAmong, lookUpOn } from "../rules/dependencies";
 import { isClosed, withEntry, workerOf } from "../rules/history";
 import { applyMove, dependencyObjection } from "../rules/move-rules";
 import { isOpenTo, readyItems } from "../rules/next-move";
 import { callersCheckout, withWorkplace, workplaceOf } from "../rules/workplace";
+import { readOpenItems } from "../views/contents";
 
 export const TAKE_FIELDS = {
   id: optional(itemId()),
@@ -27,7 +28,7 @@ export type TakeRequest = Checked<typeof TAKE_FIELDS>;
 /** What the layer of runs adds to a claim. */
 export interface ClaimRules {
   /** Why an item whose prerequisites are approved must still wait. */
-  obstacleTo(item: BoardItem): string | undefined;
+  obstacleTo(item: BoardItem, lookUp: ItemLookup): string | undefined;
   /** Throws if the item must not be claimed. Gives whether its work is done in the caller's checkout. */
   admit(item: BoardItem): { isWorkedHere: boolean };
   /** A named item that is not ready gives nothing, instead of a refusal. */
@@ -45,13 +46,14 @@ export function claimItem(
   if (reviewer === by) throw badArgument(`${by} cannot review its own work. Name another reviewer.`);
 
   return transact(board, (change) => {
-    const lookUp = lookUpOn(change);
+    const open = id === undefined ? readOpenItems(change) : undefined;
+    const lookUp = open ? lookUpAmong(open) : lookUpOn(change);
     const item =
       id === undefined
-        ? readyItems(readItems(change), by, lookUp).find((ready) => !rules.obstacleTo(ready))
+        ? readyItems(open ?? [], by, lookUp).find((ready) => !rules.obstacleTo(ready, lookUp))
         : unclaimed(readItem(change, id), by);
     if (!item) return undefined;
-    const waiting = id && (dependencyObjection(item, { to: "in-progress" }, lookUp) ?? rules.obstacleTo(item));
+    const waiting = id && (dependencyObjection(item, { to: "in-progress" }, lookUp) ?? rules.obstacleTo(item, lookUp));
     if (waiting && rules.canWait) return undefined;
     if (waiting) throw notAllowed(waiting, "Add --timeout <seconds> to wait for that.");
 
