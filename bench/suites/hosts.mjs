@@ -6,30 +6,41 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { BIN } from "../support/bench.mjs";
 
 const SETTLE_MS = 60;
+const VIEW_TARGETS = { 10: 1.5, 1000: 2, 10000: 4.5 };
 const SHELL = { hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command: "npm test 2>&1 | tail" } };
+const AFTER = { ...SHELL, hook_event_name: "PostToolUse" };
 const EDIT = { hook_event_name: "PreToolUse", tool_name: "Write", tool_input: { file_path: "src/orders.js" } };
 
 /** What an agent's host pays for the hooks, and what a call to a running MCP server takes. */
 export default async function hosts(bench) {
   for (const size of bench.sizes) {
     const cwd = bench.board(size);
-    const hook = (name, event, target) =>
+    // `write` is another process's change, made before each round and not timed.
+    const hook = (name, event, target, write) =>
       bench.command(
         { name: `hook: ${name}`, size, target },
         {
           cwd,
-          args: ["hook", "claude", "--as", "implementer"],
+          args() {
+            if (write) bench.json(cwd, [...write, "--from", "reviewer"]);
+            return ["hook", "claude", "--as", "implementer"];
+          },
           input: JSON.stringify({ session_id: "s", cwd, ...event }),
         },
       );
+    const mailTo = (agent) => ["send", agent, "News"];
+
     await hook("before a tool, no live run", SHELL, 1.25);
-    await hook("start", { hook_event_name: "SessionStart" });
+    await hook("after a tool, no new mail", AFTER, 1.3, mailTo("reviewer"));
+    await hook("after a tool, new mail", AFTER, 1.3, mailTo("implementer"));
+    await hook("start", { hook_event_name: "SessionStart" }, VIEW_TARGETS[size], mailTo("reviewer"));
     await hook("prompt", { hook_event_name: "UserPromptSubmit", prompt: "Go on" });
-    await hook("stop", { hook_event_name: "Stop" });
+    await hook("stop", { hook_event_name: "Stop" }, VIEW_TARGETS[size], mailTo("reviewer"));
     await servers(bench, cwd, size);
     startRun(bench, cwd);
     await hook("before a command, live run", SHELL);
     await hook("before an edit, live run", EDIT);
+    await hook("after a tool, live run", AFTER, 1.3);
   }
 }
 

@@ -1,7 +1,7 @@
 import { recordRunEvent } from "../../runs/operations/hand-in";
 import { readLiveRuns } from "../../runs/operations/view";
 import { logHookRecovery } from "../../store/local/hook-errors";
-import { type Hook, type HookAnswer, replyOf } from "./event";
+import { type Hook, type HookAnswer, itemOfRunCall, replyOf } from "./event";
 import { mailNotice } from "./mail-notice";
 import { isDrivenElsewhere, noteDriver, ownRuns } from "./own-runs";
 import { actOnPrompt, noteScheduledPrompts } from "./prompt";
@@ -23,8 +23,8 @@ export function answer(located: Hook): HookAnswer {
       endIdleness(hook);
       return replyOf(hook, "context", actOnPrompt(hook));
     case "afterTool":
-      noteScheduledPrompts(hook);
-      noteDriver(hook);
+      if (hook.event.scheduledPrompts.length > 0) noteScheduledPrompts(hook);
+      if (itemOfRunCall(hook.event)) noteDriver(hook);
       return replyOf(hook, "context", mailNotice(hook));
     case "stop":
       noteScheduledPrompts(hook);

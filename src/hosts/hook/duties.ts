@@ -2,7 +2,7 @@ import { counted } from "../../core/counted";
 import { type ItemLookup, lookUpAmong } from "../../core/rules/dependencies";
 import { latestMove } from "../../core/rules/history";
 import { HUMAN } from "../../core/rules/states";
-import { readContents } from "../../core/views/contents";
+import { readOpenContents } from "../../core/views/contents";
 import { type InboxItem, type InboxMessage, type InboxView, inboxViewOf } from "../../core/views/inbox";
 import { currentWorkTurn } from "../../process/work-turn";
 import { type RunView, readLiveRuns } from "../../runs/operations/view";
@@ -32,8 +32,6 @@ export interface Agenda {
   runs: RunView[];
   /** The runs whose steps are this session's to do. */
   driven: RunView[];
-  /** The unread mail that this session should hear of. */
-  unread: InboxMessage[];
   duties: Duty[];
   /** When the agent last asked a person something that is still open. */
   awaitsPersonSince: string | undefined;
@@ -45,7 +43,7 @@ export function agendaOf(hook: Hook): Agenda {
   const { board, agent } = hook;
   const live = readLiveRuns(board);
   const runs = ownRuns(hook, live);
-  const contents = readContents(readBoard(board));
+  const contents = readOpenContents(readBoard(board));
   const inbox = inboxViewOf(contents, agent);
 
   // What belongs to a run that another session drives, such as its reviewer's verdict, is left to that session.
@@ -71,7 +69,7 @@ export function agendaOf(hook: Hook): Agenda {
     ...inbox.waitingOn.filter((ask) => ask.to === HUMAN && isForHere(ask)).map(({ at }) => at),
     ...driven.filter(({ pause }) => pause).map(({ updatedAt }) => updatedAt),
   ];
-  return { inbox, runs, driven, unread, duties, awaitsPersonSince: askedOfPerson.sort().at(-1) };
+  return { inbox, runs, driven, duties, awaitsPersonSince: askedOfPerson.sort().at(-1) };
 }
 
 /** Under `board work` a session is about one item, or about mail. The loop starts another for all else. */

@@ -33,12 +33,12 @@ export function isWorkerOf({ agent }: Hook, { assignee, reviewer }: RunView): bo
 // Two sessions of one host have the same agent name. A run's driver is the one that last worked on it.
 
 /** `undefined` until a session has worked on the run, as when a person started it in a terminal. */
-export function driverOf({ board, agent }: Hook, { item }: RunView): string | undefined {
+export function driverOf({ board, agent }: Hook, { item }: { item: number }): string | undefined {
   const driver = driverNote(board, item).read();
   return driver?.agent === agent ? driver.session : undefined;
 }
 
-export function isDrivenElsewhere(hook: Hook, run: RunView): boolean {
+export function isDrivenElsewhere(hook: Hook, run: { item: number }): boolean {
   return (driverOf(hook, run) ?? hook.event.session) !== hook.event.session;
 }
 

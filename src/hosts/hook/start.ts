@@ -1,9 +1,10 @@
 import { currentWorkTurn } from "../../process/work-turn";
 import { decisionsFor } from "../../runs/operations/person";
 import { type RunView, readLiveRuns } from "../../runs/operations/view";
-import { isInTurn, listed } from "./duties";
+import { readBoard } from "../../store/journal/snapshot";
+import { agendaOf, isInTurn, listed } from "./duties";
 import type { Hook } from "./event";
-import { withMailHeard } from "./mail-notice";
+import { markMailHeard } from "./mail-notice";
 import { becomeDriver, isDrivenElsewhere } from "./own-runs";
 
 const REPLIES = { approve: "approve ID", reject: "reject ID: <why>", retry: "retry ID", answer: "answer ID: <answer>" };
@@ -16,7 +17,8 @@ export function briefing(hook: Hook): string {
   if (turnItem)
     for (const run of readLiveRuns(board)) if (run.item === turnItem && run.assignee === agent) becomeDriver(hook, run);
 
-  const { inbox, runs, duties } = withMailHeard(hook);
+  markMailHeard(hook, readBoard(board));
+  const { inbox, runs, duties } = agendaOf(hook);
   const counts = `unread ${inbox.unread.length}, asks ${inbox.awaiting.length}, items ${inbox.items.length}`;
   const dutyLines = duties.filter(({ kind }) => kind !== "run").map(({ text }) => text);
   const runLines = runs.filter(({ item }) => isInTurn(item)).map((run) => runLine(hook, run));
