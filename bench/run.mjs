@@ -13,7 +13,7 @@ const { values, positionals } = parseArgs({
     rounds: { type: "string", default: "15" },
   },
 });
-const usual = ["commands", "hand-off", "library", "runs", "hosts", "web", "growth", "binary"];
+const usual = ["commands", "hand-off", "library", "runs", "work", "hosts", "web", "growth", "binary"];
 // Only when named: "large" writes 1.5 GB, and "backlog" installs a package from the registry.
 const available = [...usual, "large", "backlog"];
 const unknown = positionals.find((suite) => !available.includes(suite));

@@ -1,6 +1,4 @@
-import fs from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { megabytes } from "../support/bench.mjs";
 
 const SETTLE_MS = 200;
 const IDLE_MS = 15_000;
@@ -28,26 +26,7 @@ export default async function handOff(bench) {
 
 async function idleWatch(bench, cwd, size) {
   const { child, exited } = bench.start(cwd, ["watch", "reviewer", "--json"]);
-  await sleep(1000);
-  const before = cpuMs(child.pid);
-  await sleep(IDLE_MS);
-  const percent = ((cpuMs(child.pid) - before) / IDLE_MS) * 100;
-  const peakMb = megabytes(fs.readFileSync(`/proc/${child.pid}/status`, "utf8"), "VmHWM");
+  await bench.idleCost({ name: "a waiting watch", size, mostMb: 15 }, child.pid, IDLE_MS);
   child.kill();
   await exited;
-  const extraMb = peakMb - bench.peakMb([bench.emptyScript]);
-  const figure = `${extraMb.toFixed(1)} MB over bare Node, ${percent.toFixed(2)}% of a core`;
-  bench.report({
-    name: "a waiting watch",
-    size,
-    peakMb,
-    figure,
-    target: "15 MB, 0.5%",
-    missed: extraMb > 15 || percent > 0.5,
-  });
-}
-
-function cpuMs(pid) {
-  const nanoseconds = (task) => Number.parseInt(fs.readFileSync(`/proc/${pid}/task/${task}/schedstat`, "utf8"), 10);
-  return fs.readdirSync(`/proc/${pid}/task`).reduce((sum, task) => sum + nanoseconds(task) / 1e6, 0);
 }

@@ -2,6 +2,7 @@ import { execFileSync, spawn, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 
 export const BIN = path.resolve(import.meta.dirname, "../../bin/board.js");
 const WARM_UP_ROUNDS = 2;
@@ -14,6 +15,11 @@ export function median(values) {
 export function megabytes(status, field) {
   const kilobytes = status.match(new RegExp(`${field}:\\s+(\\d+)`))?.[1];
   return kilobytes && kilobytes / 1024;
+}
+
+function cpuMs(pid) {
+  const nanoseconds = (task) => Number.parseInt(fs.readFileSync(`/proc/${pid}/task/${task}/schedstat`, "utf8"), 10);
+  return fs.readdirSync(`/proc/${pid}/task`).reduce((sum, task) => sum + nanoseconds(task) / 1e6, 0);
 }
 
 /** What every suite is given: boards to work on, ways to time things in turns with bare Node, and the report. */
@@ -118,6 +124,26 @@ export class Bench {
     const preload = ["--require", path.join(import.meta.dirname, "peak-memory.cjs")];
     this.run(process.execPath, [...preload, ...nodeArgs], { ...options, env: { BENCH_STATUS_FILE: file } });
     return megabytes(fs.readFileSync(file, "utf8"), "VmHWM");
+  }
+
+  /** Reports the memory and processor time that a waiting process uses. Linux only. */
+  async idleCost({ name, size, mostMb }, pid, idleMs) {
+    await sleep(1000);
+    const before = cpuMs(pid);
+    await sleep(idleMs);
+    const percent = ((cpuMs(pid) - before) / idleMs) * 100;
+
+    const peakMb = megabytes(fs.readFileSync(`/proc/${pid}/status`, "utf8"), "VmHWM");
+    const extraMb = peakMb - this.peakMb([this.emptyScript]);
+    const figure = `${extraMb.toFixed(1)} MB over bare Node, ${percent.toFixed(2)}% of a core`;
+    this.report({
+      name,
+      size,
+      peakMb,
+      figure,
+      target: `${mostMb} MB, 0.5%`,
+      missed: extraMb > mostMb || percent > 0.5,
+    });
   }
 
   /** Prints one row. `figure` is for what is no time, such as a rate; `target` is text here. */
