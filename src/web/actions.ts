@@ -1,3 +1,4 @@
+import * as z from "zod/mini";
 import type { Caller } from "../core/caller";
 import type { InputOf } from "../core/operation";
 import { addItem } from "../core/operations/add";
@@ -6,77 +7,110 @@ import { raiseCursor } from "../core/operations/cursor";
 import { editItem } from "../core/operations/edit";
 import { moveItem } from "../core/operations/move";
 import { type SendResult, sendMessage } from "../core/operations/send";
+import { checkSeen, type Seen } from "../core/rules/seen";
 import { HUMAN } from "../core/rules/states";
-import { ErrorCode, messageOf, runRefused, WarlockError } from "../errors";
-import { hostMarkerIn } from "../hosts/agent-shell";
+import { badArgument, ErrorCode, messageOf, WarlockError } from "../errors";
+import { parseInput } from "../fields/field";
+import { closeItem } from "../runs/backlog/close";
+import { catchUp } from "../runs/engine/catch-up";
 import { nextStep } from "../runs/operations/next";
 import { answerRun, approveRun, rejectRun, resetRun, retryRun } from "../runs/operations/person";
-import { readRun } from "../runs/operations/view";
 import { findItem } from "../store/items/item-files";
+import { Change } from "../store/journal/change";
+import { takeReceipt } from "../store/journal/receipts";
 import { readBoard } from "../store/journal/snapshot";
+import type { GuardedBoard } from "../store/journal/transaction";
 import type { Board } from "../store/locate/board";
-import { objectionToDecisions } from "./guards";
+import { splitVerdict } from "../store/mail/message-format";
+import { pageCaller } from "./person";
 
-type PageAction<Input, Result> = (board: Board, input: Input) => Result;
+/** What the page posts beside the input of an action. */
+export interface ActionRequest {
+  /** What was on screen, of all that the action depends on. */
+  seen?: Seen | undefined;
+  /** The same for each try at one action, so that a second try changes nothing more. */
+  requestId?: string | undefined;
+}
+
+type Action<Input, Result> = (board: Board, input: Input, caller: Caller) => Result;
 
 const ACTIONS = {
-  add: asHuman(addItem),
-  edit: asHuman(editItem),
-  move: asHuman(moveItem),
-  comment: asHuman(commentOnItem),
-  send: asHuman(sendAndTellRun),
-  "run/approve": decision(approveRun),
-  "run/reject": decision(rejectRun),
-  "run/answer": decision(answerRun),
-  "run/retry": decision(retryRun),
-  "run/reset": decision(resetRun),
+  add: addItem,
+  edit: editItem,
+  move: moveItem,
+  comment: commentOnItem,
+  close: closeItem,
+  send: sendAndTellRun,
+  "run/approve": approveRun,
+  "run/reject": rejectRun,
+  "run/answer": answerRun,
+  "run/retry": retryRun,
+  "run/reset": resetRun,
+  "run/next": nextStep,
   "mark-read": (board: Board, { upTo }: { upTo: number }) => ({ cursor: raiseCursor(board, HUMAN, upTo) }),
 };
 
 export type Actions = typeof ACTIONS;
 
-export function actionAt(route: string): PageAction<never, object> | undefined {
+const requestSchema = z.looseObject({
+  seen: z.optional(z.record(z.string(), z.string())),
+  requestId: z.optional(z.string().check(z.regex(/^[\w-]{1,64}$/))),
+});
+
+const SENT_BEFORE_EDIT =
+  "Your earlier try did go through, without what you have changed since. Nothing more was done. Send again only if you want both.";
+
+/** Ends a transaction whose request has made its change already. */
+class AlreadyDone extends Error {}
+
+export function actionAt(route: string): Action<never, object> | undefined {
   return Object.entries(ACTIONS).find(([name]) => route === `POST /api/${name}`)?.[1];
 }
 
-/** An agent that starts the server has its key, so the page is then no sign of a person. */
-function pageCaller(): Caller {
-  const agentSign = hostMarkerIn(process.env);
-  return { name: HUMAN, isPerson: agentSign === undefined, agentSign };
-}
+/** Does an action at most once, and only if what the person saw still holds. Both are checked in its transaction. */
+export function perform(board: Board, action: Action<never, object>, request: unknown): object {
+  // Whoever a request claims to be, the page speaks for the person.
+  const { seen = {}, requestId, by: _by, from: _from, ...fields } = parseInput(requestSchema, request);
+  // A second try starts without `force` again, even if the first was forced.
+  const content = JSON.stringify({ ...fields, force: undefined });
 
-/** Whoever a request claims to be, the page speaks for the person. */
-function asHuman<Input, Result>(
-  perform: (board: Board, input: Input, caller: Caller) => Result,
-): PageAction<Omit<Input, "by" | "from">, Result> {
-  return (board, request) => {
-    const { by: _by, from: _from, ...input } = request as Record<string, unknown>;
-    return perform(board, input as Input, pageCaller());
+  const guard: GuardedBoard["guard"] = (change, decide) => {
+    const receipt = requestId && takeReceipt(change, requestId, content);
+    if (receipt === "repeated") throw new AlreadyDone();
+    if (receipt === "edited") throw new WarlockError(ErrorCode.notAllowed, SENT_BEFORE_EDIT, { isIdUsed: true });
+    checkSeen(change, seen);
+    return decide(change);
   };
-}
+  const guarded: GuardedBoard = { ...board, guard };
 
-/** `revision` is the run's on screen, so that no decision lands on a plan or a question that the person has not seen. */
-function decision<Input, Result>(
-  perform: (board: Board, input: Input, caller: Caller) => Result,
-): PageAction<Input & { id: number; revision?: number }, Result> {
-  return (board, { revision, ...input }) => {
-    const objection = objectionToDecisions();
-    if (objection) throw new WarlockError(ErrorCode.personOnly, objection);
-    if (revision !== undefined && revision !== readRun(board, input.id)?.revision)
-      throw runRefused(`The run of item ${input.id} has moved on since you looked. Look again, then decide.`);
-    return perform(board, input as Input, pageCaller());
-  };
-}
-
-/** A run takes up an answer or a verdict at its next command. Until then, the page would go on asking for it. */
-function sendAndTellRun(board: Board, input: InputOf<typeof sendMessage>, caller: Caller): SendResult {
-  const sent = sendMessage(board, input, caller);
-  const { item: id, verdict, re } = sent.message;
-  if (id === null || !(verdict || re)) return sent;
   try {
-    if (findItem(readBoard(board), id)?.run) nextStep(board, { id }, caller);
+    // A trial first, on a change that is never published, since Retry merges in git before its transaction begins.
+    guard(new Change(board), () => {});
+    return action(guarded, fields as never, pageCaller());
+  } catch (error) {
+    if (error instanceof AlreadyDone) return { repeated: true };
+    throw error;
+  }
+}
+
+function sendAndTellRun(board: Board, input: InputOf<typeof sendMessage>, caller: Caller): SendResult {
+  if (!input.verdict && typeof input.body === "string" && splitVerdict(input.body).verdict)
+    throw badArgument("The last line would count as a verdict. Reword it, or use Approve or Request changes.");
+
+  // A run learns of a new commit on its branch only when it looks. The verdict must not come before that.
+  if (input.verdict && input.item) updateRun(board, input.item);
+  const sent = sendMessage(board, input, caller);
+
+  // Until the run takes up the answer or the verdict, the page would go on asking for it.
+  const { item, verdict, re } = sent.message;
+  try {
+    if (item !== null && (verdict || re)) updateRun(board, item);
   } catch (error) {
     board.warnings.add(`The message was sent, but the run has yet to take it up: ${messageOf(error)}`);
   }
   return sent;
+}
+
+function updateRun(board: Board, id: number): void {
+  if (findItem(readBoard(board), id)?.run) catchUp(board, id);
 }

@@ -2,7 +2,6 @@ import { randomBytes, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage } from "node:http";
 import { badArgument, WarlockError } from "../errors";
 import { sizeInWords } from "../fields/limits";
-import { hostMarkerIn } from "../hosts/agent-shell";
 import { decodeText } from "../store/disk/text";
 
 export const LOOPBACK = "127.0.0.1";
@@ -42,10 +41,13 @@ export function newSecret(): string {
   return randomBytes(24).toString("base64url");
 }
 
-/** Host stops a site whose name was pointed at this machine; Origin stops any other site's scripts and forms. */
-export function checkAddressing({ headers, socket }: IncomingMessage): void {
-  const hosts = [LOOPBACK, "localhost"].map((name) => new URL(`http://${name}:${socket.localPort}`).host);
-  if (!hosts.includes(headers.host ?? "")) throw new Refusal(403, `This server answers only as ${hosts.join(" or ")}.`);
+/**
+ * Host stops a site whose name was pointed at this machine; Origin stops any other site's scripts and forms.
+ * Any port will do, since `ssh -L 9000:127.0.0.1:8899` shows the server under another number.
+ */
+export function checkAddressing({ headers }: IncomingMessage): void {
+  if (!/^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/.test(headers.host ?? ""))
+    throw new Refusal(403, `This server answers only as ${LOOPBACK} or localhost.`);
   if (headers.origin !== undefined && headers.origin !== `http://${headers.host}`) {
     throw new Refusal(403, "This server answers only its own page.");
   }
@@ -56,15 +58,6 @@ export function checkSecret({ headers }: IncomingMessage, secret: string | undef
   const [given, wanted] = [Buffer.from(headers.authorization ?? ""), Buffer.from(`Bearer ${secret}`)];
   if (secret !== undefined && given.length === wanted.length && timingSafeEqual(given, wanted)) return;
   throw new Refusal(401, "The key is missing or out of date. Open the URL that `board serve` printed.");
-}
-
-/** Why this server takes no decision on a run: an agent that starts it has its key. */
-export function objectionToDecisions(): string | undefined {
-  const marker = hostMarkerIn(process.env);
-  return (
-    marker &&
-    `Only a person decides on a run, and this server was started with ${marker} set, as in an agent's shell. Run \`board serve\` in your own terminal.`
-  );
 }
 
 export async function readJsonBody(request: IncomingMessage): Promise<object> {

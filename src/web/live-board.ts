@@ -1,15 +1,16 @@
 import { Warnings } from "../advice";
 import { type MessageSummary, openAsks, summaryOf } from "../core/rules/asks";
 import { type ItemLookup, lookUpAmong } from "../core/rules/dependencies";
-import type { Contents } from "../core/views/contents";
+import { type Contents, lateMailAmong } from "../core/views/contents";
+import { unattendedMail } from "../core/views/inbox";
 import type { BoardInbox } from "../core/views/status";
 import { messageOf } from "../errors";
 import { FolderWatch } from "../store/disk/folder-watch";
 import { ITEMS, readItemFile } from "../store/items/item-files";
 import type { BoardItem } from "../store/items/item-format";
-import { JOURNAL } from "../store/journal/journal";
 import { readBoard, type Snapshot } from "../store/journal/snapshot";
-import { type Board, readMarker } from "../store/locate/board";
+import { type Board, readBoardFile } from "../store/locate/board";
+import { JOURNAL } from "../store/locate/layout";
 import { inboxOf, inboxOwners, readCursor, readMessageFile } from "../store/mail/inbox-files";
 import type { NumberedFile } from "../store/series/numbering";
 import { SeriesMirror, takeWarnings } from "../store/series/series-mirror";
@@ -25,13 +26,23 @@ export interface HeldContents extends Contents {
   messages: HeldMessage[];
   /** The open ones, oldest first. */
   asks: HeldMessage[];
+  /** The mail that still asks for attention. */
+  unread: Set<MessageSummary>;
   lookUp: ItemLookup;
   warnings: string[];
 }
 
 /** The board's contents, kept up with its files. */
 export class LiveBoard {
-  contents: HeldContents = { items: [], messages: [], inboxes: [], asks: [], lookUp: lookUpAmong([]), warnings: [] };
+  contents: HeldContents = {
+    items: [],
+    messages: [],
+    inboxes: [],
+    asks: [],
+    unread: new Set(),
+    lookUp: lookUpAmong([]),
+    warnings: [],
+  };
   private readonly board: Board;
   private readonly onChange: () => void;
   private readonly items: SeriesMirror<BoardItem>;
@@ -56,7 +67,7 @@ export class LiveBoard {
   refresh(): HeldContents {
     try {
       for (const watch of this.watches) watch.renew();
-      readMarker(this.board);
+      readBoardFile(this.board);
       this.update(readBoard(this.board));
     } catch (error) {
       // Such as a deleted board. The page learns why from its next request, and the poll keeps trying.
@@ -98,12 +109,15 @@ export class LiveBoard {
     const messages = hasNewMail
       ? ([] as HeldMessage[]).concat(...mail.map(({ values }) => values))
       : this.contents.messages;
+    const items = this.items.values;
+    const inboxes = owners.map((agent, index) => countsOf(agent, mail[index]?.values ?? [], cursors[index] ?? 0));
+    const lookUp = hasNewItems ? lookUpAmong(items) : this.contents.lookUp;
+    const contents = { items, messages, inboxes, lateMail: lateMailAmong(snapshot, messages, inboxes) };
     this.contents = {
-      items: this.items.values,
-      messages,
-      inboxes: owners.map((agent, index) => countsOf(agent, mail[index]?.values ?? [], cursors[index] ?? 0)),
-      asks: hasNewMail ? openAsks(messages) : this.contents.asks,
-      lookUp: hasNewItems ? lookUpAmong(this.items.values) : this.contents.lookUp,
+      ...contents,
+      lookUp,
+      asks: openAsks(messages, lookUp),
+      unread: new Set(unattendedMail(contents)),
       warnings: [warnings, this.items.warnings, ...mail.map((mirror) => mirror.warnings)].flat(),
     };
     this.onChange();

@@ -4,11 +4,12 @@ import type { AddressInfo } from "node:net";
 import { type Envelope, failureEnvelope, successEnvelope } from "../core/envelope";
 import { badArgument, ErrorCode, errnoOf, messageOf, WarlockError } from "../errors";
 import { type Board, openBoard } from "../store/locate/board";
-import { actionAt } from "./actions";
+import { actionAt, perform } from "./actions";
 import { EventStreams } from "./event-streams";
 import { checkAddressing, checkSecret, LOOPBACK, newSecret, Refusal, readJsonBody, SAFETY_HEADERS } from "./guards";
 import { LiveBoard } from "./live-board";
 import { loadPage } from "./page-files";
+import { forPage, isWorthShowing } from "./person";
 import { viewAt } from "./views/index";
 
 export const DEFAULT_PORT = 8899;
@@ -24,17 +25,15 @@ const STATUS_BY_CODE: Record<string, number> = {
 /** Serves the page of one board. It keeps nothing that the files do not hold. */
 export class BoardServer {
   private readonly project: string;
-  private readonly pageFile: ReturnType<typeof loadPage>;
+  private readonly pageFile = loadPage();
   private readonly key = newSecret();
   private ticket: string | undefined;
   private readonly streams = new EventStreams();
   private readonly live: LiveBoard;
   private readonly http = createServer((request, response) => void this.answer(request, response));
 
-  /** `pageFolder` holds the built page. */
-  constructor({ project }: Board, pageFolder: string) {
+  constructor({ project }: Board) {
     this.project = project;
-    this.pageFile = loadPage(pageFolder);
     this.live = new LiveBoard(openProject(project), () => this.streams.announceChange());
   }
 
@@ -73,14 +72,15 @@ export class BoardServer {
     try {
       checkAddressing(request);
       const [, address = "", query] = request.url?.match(/^([^?]*)(.*)$/) ?? [];
-      const file = request.method === "GET" && this.pageFile(address);
-      if (file) return void response.writeHead(200, { "Content-Type": file.type }).end(file.content);
+      const file = request.method === "GET" && !address.startsWith("/api/") && this.pageFile(address);
+      if (file) return void response.writeHead(file.status, { "Content-Type": file.type }).end(file.content);
+
       const route = `${request.method} ${address}`;
       checkSecret(request, route === "POST /api/key" ? this.ticket : this.key);
       if (route === "GET /api/events") return this.streams.add(response);
       reply(response, 200, await this.call(route, new URLSearchParams(query), request));
     } catch (error) {
-      reply(response, statusOf(error), failureEnvelope(error));
+      reply(response, statusOf(error), failureEnvelope(error, [], forPage));
       // What is left of the request is dropped as it comes, so that its sender gets to read the refusal.
       request.resume();
     }
@@ -89,12 +89,14 @@ export class BoardServer {
   private async call(route: string, query: URLSearchParams, request: IncomingMessage): Promise<Envelope> {
     if (route === "POST /api/key") this.ticket = undefined;
     if (/^(GET|POST) \/api\/key$/.test(route)) return successEnvelope({ key: this.key });
+
     const [view, action] = [viewAt(route), actionAt(route)];
     if (!view && !action) throw new Refusal(404, "There is nothing at this address.");
-    const input = action && (await readJsonBody(request));
+
+    const body = action && (await readJsonBody(request));
     const board = openProject(this.project);
-    const result = action ? action(board, input as never) : view?.(board, this.live.refresh(), query);
-    return successEnvelope(result ?? {}, board.warnings.notices);
+    const result = action ? perform(board, action, body) : await view?.(board, this.live.refresh(), query);
+    return successEnvelope(result ?? {}, board.warnings.notices.filter(isWorthShowing), forPage);
   }
 }
 

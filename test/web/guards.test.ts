@@ -33,7 +33,17 @@ describe("the server's guards", () => {
 
   it("wants the key for all data and every action, and takes it only from its header", async () => {
     const { server, refuses } = await guarded();
-    const views = ["board", "events", "key", "items/1", "runs/1", "inboxes/human", "threads/human/1", "conversations"];
+    const views = [
+      "board",
+      "events",
+      "key",
+      "items/1",
+      "runs/1",
+      "inboxes/human",
+      "threads/human/1",
+      "conversations",
+      "changes/1/abcd",
+    ];
     for (const authorization of [undefined, "Bearer undefined", `Bearer ${"x".repeat(32)}`, server.key]) {
       const headers = { authorization, cookie: `key=${server.key}` };
       for (const view of views) await refuses(401, `/api/${view}?key=${server.key}`, { headers });
@@ -46,12 +56,19 @@ describe("the server's guards", () => {
 
   it("answers only under its own names, even with the key", async () => {
     const { server, refuses } = await guarded();
-    const other = await otherSite();
-    for (const host of [`rebound.localhost:${server.port}`, `127.0.0.1:${other.port}`]) {
+    for (const host of [`rebound.localhost:${server.port}`, `localhost.rebound.localhost:${server.port}`]) {
       await refuses(403, "/", { headers: { host } });
       await refuses(403, "/api/add", { ...ADD, headers: { host } });
     }
     expect((await server.request("/api/board", { headers: { host: `localhost:${server.port}` } })).ok).toBe(true);
+  });
+
+  it("answers under a port that was forwarded with another number, but not to a page on any other port", async () => {
+    const { server, refuses } = await guarded();
+    const { port, origin } = await otherSite();
+    const host = `127.0.0.1:${port}`;
+    await refuses(403, "/api/add", { ...ADD, headers: { host, origin: server.origin } });
+    expect((await server.request("/api/add", { ...ADD, headers: { host, origin } })).ok).toBe(true);
   });
 
   it("refuses another origin, even with the key, and grants none a preflight", async () => {
@@ -86,10 +103,12 @@ describe("the server's guards", () => {
   });
 
   it("serves no file by its path", async () => {
-    const { refuses } = await guarded();
+    const { refuses, server } = await guarded();
+    const page = (await server.request("/")).text;
     const item = ".warlock/board/items/0001-a-secret-plan.json";
     const paths = [`/${item}`, "/../launch.js", "/%2e%2e/launch.js", "/page.js/../../launch.js", "/index.html"];
-    for (const path of [...paths, "/api/inboxes/../items", "/api/constructor"]) await refuses(404, path);
+    for (const path of paths) expect(await server.request(path)).toMatchObject({ http: 404, text: page });
+    for (const path of ["/api/inboxes/../items", "/api/constructor"]) await refuses(404, path);
   });
 
   it("answers a bad request with the usual envelope", async () => {
@@ -101,6 +120,10 @@ describe("the server's guards", () => {
     await refuses(404, "/api/add");
     await refuses(400, "/api/board?limit=many");
     await refuses(400, "/api/add", post({ title: 7 }));
+    await refuses(400, "/api/add", post({ title: "New", seen: { "ask/../1": "" } }));
+    await refuses(400, "/api/add", post({ title: "New", requestId: "two\nlines" }));
+    await refuses(400, "/api/changes/1/HEAD");
+    await refuses(400, "/api/changes/1/abcd?since=--output=x");
     await refuses(400, "/api/add", post({ title: "Backdated", now: "2001-01-01" }));
     await refuses(400, "/api/send", post({ to: "../items", subject: "Out" }));
     await refuses(400, "/api/mark-read", post({ upTo: -1 }));

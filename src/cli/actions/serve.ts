@@ -1,4 +1,3 @@
-import path from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { optional } from "../../fields/field";
 import { wholeNumber, yesOrNo } from "../../fields/values";
@@ -19,7 +18,7 @@ export const main = mainOf({
   async run({ port = DEFAULT_PORT, open }, call) {
     // With memory to spare, V8 lets garbage grow to several times what is in use. This process stays all day.
     setFlagsFromString("--heap-growing-percent=20");
-    const server = new BoardServer(call.board, path.join(__dirname, "../web"));
+    const server = new BoardServer(call.board);
     const url = await server.listen(port);
     const stopped = new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
     return {

@@ -1,9 +1,11 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { counted } from "../../core/counted";
+import { PAGE_ADDRESS } from "../addresses";
 import type { BoardView } from "../views/board";
 import { BoardPage } from "./board/board-page";
 import { connection } from "./data/connection";
+import { notifyOfNew } from "./data/notifications";
 import { showProject } from "./data/project";
 import { go, route } from "./data/route";
 import { useSignal } from "./data/signal";
@@ -13,8 +15,10 @@ import { ItemSheet } from "./item/item-sheet";
 import { ConversationsPage, ThreadSheet } from "./mail/conversations";
 import { InboxesPage } from "./mail/inboxes";
 import { HUMAN } from "./parts/labels";
-import { Empty, Problem, Toast } from "./parts/notices";
+import { Empty, Outage, Problem, Toast, ViewProblem } from "./parts/notices";
+import { ChangeSheet } from "./review/change-sheet";
 import { TopBar } from "./top-bar";
+import "./input-guards";
 import "./shortcuts";
 
 const LIST_LENGTH = 25;
@@ -26,28 +30,28 @@ export function App(): VNode {
   const { view, failure } = useView<BoardView>(`board?${query}`);
   const isLocked = useSignal(connection) === "locked" || failure?.status === 401;
   const paging = { limit, showMore: () => setLimit(limit * 2) };
-  const [, section, agent = HUMAN] = page.pathname.split("/");
-  const SheetView = sheet?.startsWith("items") ? ItemSheet : ThreadSheet;
+  const [, section, agent] = PAGE_ADDRESS.test(page.pathname) ? page.pathname.split("/") : [];
+  const SheetView = sheet?.startsWith("threads") ? ThreadSheet : sheet?.endsWith("change") ? ChangeSheet : ItemSheet;
+
   useEffect(() => {
-    if (view) document.title = `${view.needs.total ? `(${view.needs.total}) ` : ""}${view.project} · board`;
+    if (!view) return;
+    document.title = `${view.needs.total ? `(${view.needs.total}) ` : ""}${view.project} · board`;
+    notifyOfNew(view, go);
   }, [view]);
 
   if (!view) return <main>{isLocked ? <Locked /> : <Problem text={failure?.message} />}</main>;
   showProject(view.folder);
-  const outage = isLocked
-    ? "The server has a new key. Open the URL that `board serve` printed, and this tab carries on."
-    : connection.value === "lost"
-      ? "The connection is lost, so this may be out of date. Trying again…"
-      : failure?.message;
   return (
     <>
       <TopBar view={view} isLive={!isLocked && connection.value === "live"} />
       <main id="main" tabIndex={-1}>
-        <Problem text={outage} />
+        <Outage />
+        <ViewProblem failure={failure} />
         <Damage {...view.damage} />
         {section === "" && <BoardPage view={view} {...paging} />}
-        {section === "inboxes" && <InboxesPage agents={view.agents} agent={agent} {...paging} />}
+        {section === "inboxes" && <InboxesPage agents={view.agents} agent={agent || HUMAN} {...paging} />}
         {section === "conversations" && <ConversationsPage {...paging} />}
+        {section === undefined && <NotFound />}
       </main>
       {sheet && <SheetView key={sheet} address={sheet} onClose={() => go(page)} />}
       <Dialogs />
@@ -69,6 +73,14 @@ function Damage({ total, shown }: BoardView["damage"]): VNode {
       ))}
       {total > 3 && <Problem text={`${counted(total - 3, "more warning")}. \`board doctor\` lists them all.`} />}
     </>
+  );
+}
+
+function NotFound(): VNode {
+  return (
+    <Empty icon="search" title="There is nothing at this address">
+      <a href="/">Go to the board</a>
+    </Empty>
   );
 }
 

@@ -11,6 +11,8 @@ import "./styles/dialogs.css";
 import "./styles/entries.css";
 import "./styles/item.css";
 import "./styles/mail.css";
+import "./styles/review.css";
+import "./styles/diff.css";
 
 void takeKeyFromUrl().then(() => {
   connect();

@@ -21,6 +21,10 @@ function shortcutFor(key: string, target: HTMLElement): (() => void) | undefined
   const card = target.closest(".card");
   const choices = [...(target.closest(".choices")?.children ?? [])] as HTMLElement[];
   if (step && choices.length > 0) return () => choices[choices.indexOf(target) + step[0] + step[1]]?.focus();
+  if (step && target.matches(".line > button")) {
+    const lines = [...document.querySelectorAll<HTMLElement>(".line > button")];
+    return () => lines[lines.indexOf(target) + step[1]]?.focus();
+  }
   if (document.querySelector("dialog[open]")) return undefined;
   if (step && card)
     return () =>

@@ -1,10 +1,12 @@
 import type { VNode } from "preact";
 import type { BoardView } from "../views/board";
+import { canNotify, isNotifying, switchNotifying } from "./data/notifications";
 import { filterBy, route } from "./data/route";
 import { useSignal } from "./data/signal";
 import { addItem } from "./forms/item-forms";
 import { writeMessage } from "./forms/mail-forms";
 import { Icon } from "./parts/icon";
+import { announce } from "./parts/notices";
 
 const SECTIONS = { "": "Board", inboxes: "Inboxes", conversations: "Conversations" };
 const root = document.documentElement;
@@ -13,6 +15,7 @@ root.dataset.theme = localStorage.getItem("board-theme") ?? "";
 
 export function TopBar({ view, isLive }: { view: BoardView; isLive: boolean }): VNode {
   const { pathname, searchParams } = useSignal(route).page;
+  const notifies = useSignal(isNotifying);
   return (
     <header class="top-bar">
       <a class="skip" href="#main">
@@ -59,6 +62,18 @@ export function TopBar({ view, isLive }: { view: BoardView; isLive: boolean }): 
         </select>
       </search>
       <div class="tools">
+        {canNotify && (
+          <button
+            type="button"
+            class="quiet square"
+            aria-label="Notify me when something needs me"
+            title="Notify me when something needs me"
+            aria-pressed={notifies}
+            onClick={pressBell}
+          >
+            <Icon name="bell" />
+          </button>
+        )}
         <button type="button" class="quiet square" aria-label="Switch between light and dark" onClick={switchTheme}>
           <Icon name="theme" />
         </button>
@@ -73,6 +88,11 @@ export function TopBar({ view, isLive }: { view: BoardView; isLive: boolean }): 
       </div>
     </header>
   );
+}
+
+async function pressBell(): Promise<void> {
+  if (await switchNotifying()) announce(`Notifications are ${isNotifying.value ? "on" : "off"}`, {});
+  else announce("Your browser does not allow this page to notify you", {});
 }
 
 /** Switching back to the system's theme follows the system again. */

@@ -1,16 +1,29 @@
-import type { MessageSummary } from "../../core/rules/asks";
+import { asksAnsweredByVerdict, isReviewRequest, type MessageSummary } from "../../core/rules/asks";
 import { unmetDependencies } from "../../core/rules/dependencies";
-import { latestMove, reviewedCommit, workerOf } from "../../core/rules/history";
+import { isClosed, latestMove, reviewedCommit, workerOf } from "../../core/rules/history";
 import { applyMove } from "../../core/rules/move-rules";
+import { isFinished } from "../../core/rules/run-rules";
+import { marksOfAsk, marksOfItem, marksOfLatestAsk, type Seen } from "../../core/rules/seen";
 import { HUMAN, isBoardVerdict, nextBoardStates } from "../../core/rules/states";
 import { type BriefItem, briefOf } from "../../core/views/status";
 import { WarlockError } from "../../errors";
+import { readRun } from "../../runs/operations/view";
 import type { BoardItem, BoardState } from "../../store/items/item-format";
-import type { HeldContents } from "../live-board";
+import { readBoard } from "../../store/journal/snapshot";
+import type { Board } from "../../store/locate/board";
+import type { HeldContents, HeldMessage } from "../live-board";
+import { pageCaller } from "../person";
+import { phaseOf, type RunPhase } from "./run";
+import type { Hit } from "./search";
+
+/** An open ask, with the mark that an answer hands back. */
+export type Ask = MessageSummary & { seen: Seen };
 
 export interface Card extends BriefItem {
   /** The assignee, else whoever started it. */
   worker: string | null;
+  /** Closed, or approved with no live run. */
+  isFinished: boolean;
   /** When it entered its state. */
   since: string;
   /** Where the person can move it, if need be by overriding a rule. */
@@ -18,42 +31,68 @@ export interface Card extends BriefItem {
   /** The dependencies that are not met yet. */
   waitsFor: number[];
   /** The open asks about it. */
-  asks: Pick<MessageSummary, "from" | "to" | "number" | "subject" | "commit">[];
-  /** Those of them that ask the person for the review, and that the verdict answers. */
-  requests: Card["asks"];
+  asks: Ask[];
+  /** Those of them that ask the person for the review. */
+  requests: Ask[];
+  /** Those that the person's verdict would close: the requests, or where there is none, each ask to the person. */
+  answeredByVerdict: Ask[];
   /** The commit under review, or the one approved. */
   commit: string | undefined;
+  phase: RunPhase | undefined;
+  seen: Seen;
+  hit?: Hit | undefined;
 }
 
-export function cardOf(item: BoardItem, contents: HeldContents): Card {
-  const asks = contents.asks
-    .filter((ask) => ask.item === item.id)
-    .map(({ from, to, number, subject, commit }) => ({ from, to, number, subject, commit }));
+export function cardOf(board: Board, item: BoardItem, contents: HeldContents): Card {
+  const asks = contents.asks.filter((ask) => ask.item === item.id).map(askOf);
   return {
     ...briefOf(item),
+    closed: isClosed(item) ? item.closed : undefined,
+    isFinished: isFinished(item),
     worker: workerOf(item),
     since: latestMove(item)?.at ?? item.createdAt,
     next: nextBoardStates(item.state).filter((state) => mayMove(item, state)),
-    waitsFor: item.state === "approved" ? [] : unmetDependencies(item, contents.lookUp),
+    waitsFor: isFinished(item) ? [] : unmetDependencies(item, contents.lookUp),
     asks,
-    requests: requestsAmong(asks, item),
+    requests: requestsOn(item, contents).map(askOf),
+    answeredByVerdict: asksAnsweredByVerdict(asks, item, HUMAN),
     commit: reviewedCommit(item),
+    phase: phaseOfItem(board, item),
+    seen: {
+      ...marksOfItem(item),
+      ...(item.state === "ready-for-review" && marksOfLatestAsk(item.id, contents.messages)),
+    },
   };
 }
 
-/** An ask that names a commit, or else the worker's only one. Any other is a question, which needs its own answer. */
-function requestsAmong(asks: Card["asks"], item: BoardItem): Card["asks"] {
-  const toPerson = item.state === "ready-for-review" ? asks.filter(({ to }) => to === HUMAN) : [];
-  const offers = toPerson.filter(({ commit }) => commit !== undefined);
-  const workers = toPerson.filter(({ from }) => from === workerOf(item));
-  return offers.length === 0 && workers.length === 1 ? workers : offers;
+export function askOf({ entry: _entry, ...ask }: HeldMessage): Ask {
+  return { ...ask, seen: marksOfAsk(ask) };
+}
+
+/** Only at a gate does the item's own file not tell. */
+function phaseOfItem(board: Board, { id, run }: BoardItem): RunPhase | undefined {
+  if (run?.status !== "running_gate") return run?.status;
+  const recorded = readBoard(board).tolerating(() => readRun(board, id));
+  return recorded && phaseOf(recorded);
+}
+
+/** The open asks for the person's review of an item. Any other ask is a question, which needs its own answer. */
+export function requestsOn(item: BoardItem, { asks }: HeldContents): HeldMessage[] {
+  return item.state === "ready-for-review" ? asksAnsweredByVerdict(asks, item, HUMAN).filter(isReviewRequest) : [];
 }
 
 /** Asks the rules themselves, by making the move on a copy. Dependencies can be overridden, so none is looked up. */
 function mayMove(item: BoardItem, to: BoardState): boolean {
-  const move = { to, by: HUMAN, at: "", note: null, commit: reviewedCommit(item), sent: isBoardVerdict(to) };
+  const move = {
+    to,
+    by: HUMAN,
+    at: "",
+    note: null,
+    commit: reviewedCommit(item),
+    comesWithMessage: isBoardVerdict(to),
+  };
   try {
-    applyMove(item, move, () => undefined);
+    applyMove(item, move, { lookUp: () => undefined, caller: pageCaller() });
     return true;
   } catch (error) {
     return error instanceof WarlockError && error.details.overridable === true;

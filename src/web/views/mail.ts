@@ -1,5 +1,6 @@
 import { byTime } from "../../core/clock";
 import { messageKey } from "../../core/rules/asks";
+import { marksOfAsk, type Seen } from "../../core/rules/seen";
 import { threadOf } from "../../core/rules/threads";
 import { type InboxView, inboxViewOf } from "../../core/views/inbox";
 import { readBoard, type Snapshot } from "../../store/journal/snapshot";
@@ -8,12 +9,16 @@ import { type BoardMessage, readMessageFile } from "../../store/mail/inbox-files
 import { Refusal } from "../guards";
 import type { HeldContents, HeldMessage } from "../live-board";
 import type { Some } from "./board";
-import { unreadTest } from "./unread";
+import { requestsOn } from "./card";
 
 /** A message with its body, and its place in the conversation. */
 export interface ShownMessage extends BoardMessage {
   open: boolean;
   unread: boolean;
+  /** It asks the person for a review, which a verdict settles and an answer does not. */
+  isRequest: boolean;
+  /** The mark of an open ask. */
+  seen: Seen;
   /** The messages that it answers or withdraws. */
   refersTo: { key: string; subject: string; withdrawn: boolean }[];
 }
@@ -67,7 +72,6 @@ export function conversationsView(
 /** Opens the files of the messages asked for. It moves no cursor. */
 export function messageReader(snapshot: Snapshot, contents: HeldContents): (messages: HeldMessage[]) => ShownMessage[] {
   const open = new Set(contents.asks);
-  const isUnread = unreadTest(contents);
   const refer = (agent: string, number: number, withdrawn: boolean): ShownMessage["refersTo"][number] => ({
     key: messageKey(agent, number),
     subject: contents.messages.findLast((other) => other.number === number && other.to === agent)?.subject ?? "",
@@ -78,6 +82,11 @@ export function messageReader(snapshot: Snapshot, contents: HeldContents): (mess
       const { from, to, entry, re = [], withdraw = [] } = held;
       const message = snapshot.tolerating(() => readMessageFile(snapshot, to, entry));
       const refersTo = [...re.map((n) => refer(from, n, false)), ...withdraw.map((n) => refer(to, n, true))];
-      return message ? { ...message, open: open.has(held), unread: isUnread(held), refersTo } : [];
+      const item = open.has(held) && held.item !== null ? contents.lookUp(held.item) : undefined;
+      const isRequest = item !== undefined && requestsOn(item, contents).includes(held);
+      const seen = open.has(held) ? marksOfAsk(held) : {};
+      return message
+        ? { ...message, open: open.has(held), unread: contents.unread.has(held), isRequest, seen, refersTo }
+        : [];
     });
 }

@@ -1,5 +1,5 @@
 import axe from "axe-core";
-import type { Browser, BrowserContextOptions, Page } from "playwright-core";
+import type { Browser, BrowserContextOptions, Locator, Page } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, onTestFinished } from "vitest";
 import { executablePath, launchChromium } from "../../../bench/support/chromium.mjs";
 import type { Project } from "../../support/project";
@@ -47,6 +47,15 @@ export async function openPage(project: Project, address = "/", options?: Browse
 
 export function shows(locator: { innerText(): Promise<string> }, text: string) {
   return eventually(async () => expect(await locator.innerText()).toContain(text));
+}
+
+/** It is inside the window, and nothing covers it. */
+export function isInSight(locator: Locator) {
+  const isOnTop = (element: Element) => {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    return [0.1, 0.9].every((part) => element.contains(document.elementFromPoint(x + width * part, y + height * part)));
+  };
+  return eventually(async () => expect(await locator.evaluate(isOnTop)).toBe(true));
 }
 
 export function untilStill(page: Page) {

@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import { counted, grouped } from "../../../core/counted";
 import type { BoardView, Need, Some } from "../../views/board";
 import type { Card } from "../../views/card";
+import { addressOf } from "../data/route";
 import { reply } from "../forms/mail-forms";
 import { Icon, type IconName } from "../parts/icon";
 import { Age, Agent, HUMAN } from "../parts/labels";
@@ -29,7 +30,13 @@ export function Attention({ view, showMore }: { view: BoardView; showMore(): voi
         none="No agent is waiting on another."
         showMore={showMore}
         row={({ from, on, item, ask, about, since }) => (
-          <Row key={`${on} ${item} ${ask}`} item={item} thread={`${on}/${ask}`} text={about} since={since}>
+          <Row
+            key={`${on} ${item} ${ask}`}
+            item={item}
+            message={ask ? `${on}/${ask}` : undefined}
+            text={about}
+            since={since}
+          >
             <Agent name={from} /> waits on <Agent name={on} />
           </Row>
         )}
@@ -53,21 +60,21 @@ function needRow(need: Need): VNode {
   if (need.kind === "ask") {
     const { from, number, item, subject, at } = need.ask;
     const answer = (
-      <button type="button" onClick={() => reply(need.ask)}>
+      <button type="button" onClick={() => reply(need.ask, true)}>
         Answer
       </button>
     );
-    const thread = `${HUMAN}/${number}`;
+    const key = `${HUMAN}/${number}`;
     return (
-      <Row key={thread} icon="ask" item={item} thread={thread} text={subject} since={at} action={answer}>
+      <Row key={key} icon="ask" item={item} message={key} text={subject} since={at} action={answer}>
         <Agent name={from} /> asks
       </Row>
     );
   }
-  const { id, title, worker, since, updatedAt, run } = need.card;
+  const { id, title, worker, since, updatedAt, run, commit } = need.card;
   const [icon, state, label] = wordsFor(need.card);
   const open = (
-    <a class="button" href={`/items/${id}`}>
+    <a class="button" href={`/items/${id}${label === "Review" && commit ? "/change" : ""}`}>
       {label}
     </a>
   );
@@ -120,15 +127,15 @@ function Panel<T>({ title, list, none, aside, row, showMore }: PanelProps<T>): V
 interface RowProps {
   icon?: IconName;
   item: number | null;
-  /** Where it leads when it has no item. */
-  thread?: string;
+  /** The message that it leads to, in its item or else in its thread. */
+  message?: string | undefined;
   text: string;
   since: string;
   action?: VNode;
   children: ComponentChildren;
 }
 
-function Row({ icon, item, thread, text, since, action, children }: RowProps): VNode {
+function Row({ icon, item, message, text, since, action, children }: RowProps): VNode {
   return (
     <li class="row">
       {icon && (
@@ -137,7 +144,7 @@ function Row({ icon, item, thread, text, since, action, children }: RowProps): V
         </span>
       )}
       <div>
-        <a href={item === null ? `/threads/${thread}` : `/items/${item}`} title={text}>
+        <a href={addressOf(item, message)} title={text}>
           {item !== null && <span class="id">#{item}</span>} {text}
         </a>
         <p class="byline">

@@ -20,8 +20,8 @@ export function BoardPage({ view, showMore }: Props): VNode {
   const [dragged, setDragged] = useState<Card>();
   // A card that an agent moves in mid-drag leaves the page, and so never reports the drag's end.
   const source = view.columns.find(({ state }) => state === dragged?.state);
-  if (dragged && !source?.shown.some(({ id }) => id === dragged.id)) setDragged(undefined);
-  const found = view.columns.reduce((sum, { total }) => sum + total, 0);
+  if (dragged && ![source?.shown, source?.latest].flat().some((card) => card?.id === dragged.id)) setDragged(undefined);
+  const found = view.columns.reduce((sum, { total }) => sum + total, view.closed.total);
   const hasNews = view.needs.total + view.waiting.total + (view.agents[0]?.unread ?? 0) > 0;
   return (
     <>
@@ -40,6 +40,17 @@ export function BoardPage({ view, showMore }: Props): VNode {
           ))}
         </div>
       )}
+      {view.closed.total > 0 && (
+        <details class="closed" open={route.value.page.searchParams.has("q")}>
+          <summary>{counted(view.closed.total, "closed item")}</summary>
+          <ul>
+            {view.closed.shown.map((card) => (
+              <ItemCard key={card.id} card={card} onDrag={() => {}} />
+            ))}
+          </ul>
+          <ShowMore left={view.closed.total - view.closed.shown.length} onClick={showMore} />
+        </details>
+      )}
     </>
   );
 }
@@ -50,10 +61,11 @@ type ColumnProps = BoardView["columns"][number] & {
   showMore(): void;
 };
 
-function Column({ state, total, shown, dragged, onDrag, showMore }: ColumnProps): VNode {
+function Column({ state, total, shown, latest, dragged, onDrag, showMore }: ColumnProps): VNode {
   const [isOver, setOver] = useState(false);
   const accepts = dragged?.next.includes(state);
   const refuses = dragged && !accepts && dragged.state !== state;
+  const cardOf = (card: Card): VNode => <ItemCard key={card.id} card={card} onDrag={onDrag} />;
   // A column takes a drop only if it cancels these events.
   const invite = (event: DragEvent): void => {
     if (accepts) event.preventDefault();
@@ -80,13 +92,10 @@ function Column({ state, total, shown, dragged, onDrag, showMore }: ColumnProps)
       {refuses && (
         <p class="refusal">{dragged.run ? "Its run moves it" : `No move from ${STATE_NAMES[dragged.state]}`}</p>
       )}
-      <ul>
-        {shown.map((card) => (
-          <ItemCard key={card.id} card={card} onDrag={onDrag} />
-        ))}
-      </ul>
+      <ul>{shown.map(cardOf)}</ul>
       {total === 0 && <p class="none">No items</p>}
-      <ShowMore left={total - shown.length} onClick={showMore} />
+      <ShowMore left={total - shown.length - latest.length} onClick={showMore} />
+      {latest.length > 0 && <ul aria-label="Changed last">{latest.map(cardOf)}</ul>}
     </section>
   );
 }

@@ -2,18 +2,22 @@ import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { counted } from "../../../core/counted";
 import type { Card } from "../../views/card";
-import { chooseMove, lastMove } from "../forms/item-forms";
+import { addressOf } from "../data/route";
+import { useSignal } from "../data/signal";
+import { awaitedCard, chooseMove } from "../forms/item-forms";
 import { Icon } from "../parts/icon";
-import { Age, Agent, HUMAN, RUN_STATUS_NAMES } from "../parts/labels";
+import { Age, Agent, HUMAN, Priority, RunTag } from "../parts/labels";
 
 export function ItemCard({ card, onDrag }: { card: Card; onDrag(card: Card | undefined): void }): VNode {
-  const { id, title, state, worker, reviewer, since, asks, waitsFor, run } = card;
+  const { id, title, state, worker, reviewer, since, asks, waitsFor, run, phase, hit } = card;
   const link = useRef<HTMLAnchorElement>(null);
+  const isAwaited = useSignal(awaitedCard) === `${id} ${state}`;
   useEffect(() => {
-    if (lastMove.card !== `${id} ${state}`) return;
-    lastMove.card = undefined;
-    if (document.activeElement === document.body) link.current?.focus();
-  }, [id, state]);
+    if (!isAwaited) return;
+    awaitedCard.set(undefined);
+    if (!document.activeElement?.matches("input, textarea")) link.current?.focus();
+  }, [isAwaited]);
+
   return (
     <li
       class="card"
@@ -28,17 +32,19 @@ export function ItemCard({ card, onDrag }: { card: Card; onDrag(card: Card | und
         <span class="id">#{id}</span>
         <Age at={since} />
       </div>
-      <a class="card-title" href={`/items/${id}`} draggable={false} ref={link}>
+      <a class="card-title" href={addressOf(id, hit?.message)} draggable={false} ref={link}>
         {title || "Untitled"}
       </a>
+      {hit && (
+        <p class="snippet">
+          {hit.snippet[0]}
+          <mark>{hit.snippet[1]}</mark>
+          {hit.snippet[2]}
+        </p>
+      )}
       <div class="tags">
-        {run && (
-          <span class="tag" data-run={run.status} title={`Run ${run.flow}: ${RUN_STATUS_NAMES[run.status]}`}>
-            <Icon name="run" />
-            {run.step}
-            {run.status !== "agent" && ` · ${RUN_STATUS_NAMES[run.status]}`}
-          </span>
-        )}
+        <Priority priority={card.priority} />
+        {run && phase && <RunTag step={run.step} phase={phase} reviewer={reviewer} />}
         {asks.length > 0 && (
           <span class={asks.some(({ to }) => to === HUMAN) ? "tag urgent" : "tag"}>
             <Icon name="ask" />

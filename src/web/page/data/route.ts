@@ -1,10 +1,13 @@
+import { PAGE_ADDRESS } from "../../addresses";
 import { Signal } from "./signal";
 
 export interface Route {
   /** The page, with its query. */
   page: URL;
-  /** The item or thread that lies open over it, such as `items/3`. */
+  /** The item, change or thread that lies open over it, such as `items/3`. */
   sheet: string | undefined;
+  /** The message that the address points at, such as `human/4`. */
+  message: string | undefined;
 }
 
 export const route = new Signal(routeNow(new URL("/", location.href)));
@@ -25,6 +28,12 @@ export function go(address: string | URL, how: "pushState" | "replaceState" = "p
   route.set(routeNow(route.value.page));
 }
 
+/** Of an item, of a message in its item's log, or of the thread of a message that is about no item. */
+export function addressOf(item: number | null, message?: string): string {
+  if (item === null) return `/threads/${message}`;
+  return message ? `/items/${item}?message=${message}` : `/items/${item}`;
+}
+
 /** Sets one part of the board's filter, which lives in the URL. */
 export function filterBy(name: "q" | "agent", value: string): void {
   const isOnBoard = route.value.page.pathname === "/";
@@ -35,6 +44,13 @@ export function filterBy(name: "q" | "agent", value: string): void {
 }
 
 function routeNow(pageBehind: URL): Route {
-  const sheet = location.pathname.match(/^\/((items|threads)\/.+)/)?.[1];
-  return { page: sheet ? pageBehind : new URL(location.href), sheet };
+  // Never with the fragment: it may hold the key, which would come back each time that the page is returned to.
+  const here = new URL(location.href);
+  here.hash = "";
+
+  const sheet = PAGE_ADDRESS.test(here.pathname)
+    ? here.pathname.match(/^\/((items|threads)\/.+?)\/?$/)?.[1]
+    : undefined;
+  const message = sheet?.match(/^threads\/(.+)/)?.[1] ?? here.searchParams.get("message") ?? undefined;
+  return { page: sheet ? pageBehind : here, sheet, message };
 }

@@ -8,8 +8,15 @@ export interface Loaded<T> {
   failure?: Failure;
 }
 
+interface Options {
+  /** For a view that changes with no event. */
+  everyMs?: number | undefined;
+  /** For one that never changes, such as a commit's diff. It is fetched again only after a failure. */
+  isFixed?: boolean;
+}
+
 /** One of the server's views, fetched again after each change. A burst of changes costs one more request. */
-export function useView<T>(address: string, everyMs?: number): Loaded<T> {
+export function useView<T>(address: string, { everyMs, isFixed }: Options = {}): Loaded<T> {
   const [loaded, setLoaded] = useState<Loaded<T>>({});
   useLayoutEffect(() => {
     let [isWanted, isLoading, isBehind] = [true, false, false];
@@ -22,6 +29,7 @@ export function useView<T>(address: string, everyMs?: number): Loaded<T> {
         try {
           const view = await (await request(address)).json();
           if (isWanted) setLoaded({ view });
+          if (isFixed) isWanted = false;
         } catch (failure) {
           if (isWanted) setLoaded(({ view }) => ({ view, failure: failure as Failure }));
         }
@@ -36,6 +44,6 @@ export function useView<T>(address: string, everyMs?: number): Loaded<T> {
       unsubscribe();
       clearInterval(timer);
     };
-  }, [address, everyMs]);
+  }, [address, everyMs, isFixed]);
   return loaded;
 }

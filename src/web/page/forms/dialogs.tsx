@@ -23,14 +23,13 @@ export async function withOverride<T>(attempt: (force: boolean) => Promise<T>): 
   try {
     return await attempt(false);
   } catch (error) {
-    if (!(error instanceof Failure && error.overridable)) throw error;
-    const reason = error.message.replace(/ Add --force[^.]*\.$/, "");
-    return (await confirm("Override this rule?", reason, "Override")) ? attempt(true) : undefined;
+    if (!(error instanceof Failure && error.details.overridable)) throw error;
+    return (await confirm("Override this rule?", error.message, "Override")) ? attempt(true) : undefined;
   }
 }
 
-export function showRefusal({ message }: Error): void {
-  void confirm("That was refused", message);
+export function showRefusal(error: Error): void {
+  void confirm(error instanceof Failure && error.status === 0 ? "No answer came" : "That was refused", error.message);
 }
 
 export function confirm(title: string, text: string, yes?: string): Promise<boolean> {

@@ -1,28 +1,21 @@
 import type { ComponentChildren, VNode } from "preact";
-import { useState } from "preact/hooks";
-import { useDraft, type Values } from "../data/use-draft";
+import { useRef, useState } from "preact/hooks";
+import type { News } from "../../../core/rules/seen";
+import { type Act, Failure } from "../data/api";
+import { useSignal } from "../data/signal";
 import { Modal } from "../parts/modal";
 import { announce, Problem } from "../parts/notices";
-import { openDialog } from "./dialogs";
+import { openDialog, showRefusal } from "./dialogs";
+import { Draft, type Topic, type Values } from "./draft";
+import { type Field, Input } from "./input";
 
-export interface Field {
-  name: string;
-  label: string;
-  kind?: "text" | "agent" | "short" | "long" | "check";
-  initial?: string;
-  hint?: string;
-  required?: boolean;
-}
-
-export interface FormSpec {
-  /** Names the draft. */
-  id: string;
+export interface FormSpec extends Topic {
   fields: Field[];
   button: string;
   /** What to say once it has worked. */
   done: string;
-  /** `typed` holds only the fields that the person touched. A result of `undefined` leaves the form open. */
-  submit(values: Values, typed: Values): Promise<{ warnings?: string[] } | undefined>;
+  /** `typed` holds only the fields that the person changed. A result of `undefined` leaves the form open. */
+  submit(act: Act, values: Values, typed: Values): Promise<{ warnings?: string[] } | undefined>;
 }
 
 export function openForm(title: string, spec: FormSpec, intro?: ComponentChildren): void {
@@ -35,35 +28,46 @@ export function openForm(title: string, spec: FormSpec, intro?: ComponentChildre
 
 /** Without `close`, it stands in the page. */
 export function Form({ spec, close, intro }: { spec: FormSpec; close?(): void; intro?: ComponentChildren }): VNode {
-  const { typed, type, discard } = useDraft(spec.id);
+  const draft = new Draft(spec);
+  const { typed } = useSignal(draft.saved);
+  const form = useRef<HTMLFormElement>(null);
   const [isBusy, setBusy] = useState(false);
-  const [problem, setProblem] = useState<string>();
-  const values = Object.fromEntries(spec.fields.map(({ name, initial = "" }) => [name, typed[name] ?? initial]));
-  const finish = (): void => {
-    discard();
-    close?.();
-  };
+  const [problem, setProblem] = useState<Error>();
+
+  const initial = Object.fromEntries(spec.fields.map((field) => [field.name, field.initial ?? ""]));
+  const values = { ...initial, ...typed };
+  const type = (name: string, value: string): void => draft.type(name, value === initial[name] ? undefined : value);
+
   const submit = async (event: Event): Promise<void> => {
     event.preventDefault();
     if (isBusy) return;
     setBusy(true);
     setProblem(undefined);
     try {
-      const result = await spec.submit(values, typed);
+      const result = await draft.send((act) => spec.submit(act, values, typed));
       if (!result) return;
-      finish();
+      close?.();
       announce(spec.done, result);
     } catch (error) {
-      setProblem((error as Error).message);
+      // The person may have closed the form while it waited, and must still learn that nothing was done.
+      if (!form.current) return showRefusal(error as Error);
+      setProblem(error as Error);
+      draft.acknowledge(Object.fromEntries(editsIn(error).map(({ name, mark }) => [name, mark])));
     } finally {
       setBusy(false);
     }
   };
+  const discard = (): void => {
+    draft.discard();
+    close?.();
+  };
+
   return (
     <form
+      ref={form}
       onSubmit={submit}
-      onKeyDown={(event) =>
-        event.key === "Enter" && (event.metaKey || event.ctrlKey) && event.currentTarget.requestSubmit()
+      onKeyDown={({ key, metaKey, ctrlKey, repeat }) =>
+        key === "Enter" && (metaKey || ctrlKey) && !repeat && form.current?.requestSubmit()
       }
     >
       <div class="dialog-body fields">
@@ -78,11 +82,14 @@ export function Form({ spec, close, intro }: { spec: FormSpec; close?(): void; i
             onType={(value) => type(field.name, value)}
           />
         ))}
-        <Problem text={problem} />
       </div>
       <div class="dialog-foot">
+        <Problem text={problem?.message} />
+        {editsIn(problem).map(({ key, value }) => (
+          <Edited key={key} name={key} value={value} onTake={key in initial ? () => type(key, value) : undefined} />
+        ))}
         {close && (
-          <button type="button" class="quiet" onClick={finish}>
+          <button type="button" class="quiet" onClick={discard}>
             Discard
           </button>
         )}
@@ -94,43 +101,26 @@ export function Form({ spec, close, intro }: { spec: FormSpec; close?(): void; i
   );
 }
 
-interface InputProps {
-  field: Field;
-  value: string;
-  isFirst: boolean;
-  isBusy: boolean;
-  onType(value: string): void;
+/** The fields that someone else edited, where that is why the action was refused. */
+function editsIn(error: unknown): (NonNullable<News["field"]> & { name: string })[] {
+  const news = error instanceof Failure ? (error.details.news ?? []) : [];
+  return news.flatMap(({ name, field }) => (field ? { name, ...field } : []));
 }
 
-function Input({ field, value, isFirst, isBusy, onType }: InputProps): VNode {
-  const { label, kind = "text", hint, required } = field;
-  if (kind === "check") {
-    return (
-      <label class="field check">
-        <input type="checkbox" checked={value !== ""} onChange={(e) => onType(e.currentTarget.checked ? "yes" : "")} />
-        {label}
-      </label>
-    );
-  }
-  const onInput = (event: Event): void => onType((event.target as HTMLInputElement).value);
-  const shared = { value, required, placeholder: hint, autofocus: isFirst, readOnly: isBusy, onInput };
+function Edited({ name, value, onTake }: { name: string; value: string; onTake: (() => void) | undefined }): VNode {
   return (
-    // biome-ignore lint/a11y/noLabelWithoutControl: each branch is a control
-    <label class="field" data-kind={kind}>
-      <span>{label}</span>
-      {kind === "long" ? (
-        <textarea {...shared} />
-      ) : (
-        <input type="text" {...shared} autocomplete="off" list={kind === "agent" ? "agents" : undefined} />
-      )}
-    </label>
+    <section class="edited" aria-label={`The new ${name}`}>
+      <p class="byline">
+        The {name} is now as below.{" "}
+        {onTake ? "Saving again replaces it with yours." : "Send again if you still mean it."}
+        {onTake && (
+          <button type="button" class="quiet" onClick={onTake}>
+            Drop mine
+          </button>
+        )}
+      </p>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
+      <pre tabIndex={0}>{value || "(empty)"}</pre>
+    </section>
   );
-}
-
-/** Such as "3, #4". Anything else is refused here, since JSON cannot carry it as a number. */
-export function idsIn(text = ""): number[] {
-  return (text.match(/[^\s,]+/g) ?? []).map((word) => {
-    if (!/^#?\d+$/.test(word)) throw new Error(`"${word}" is no item id. Give a number, such as 1.`);
-    return Number(word.replace("#", ""));
-  });
 }

@@ -1,61 +1,102 @@
 import type { BoardState } from "../../../store/items/item-format";
+import type { Actions } from "../../actions";
 import type { Card } from "../../views/card";
-import { act } from "../data/api";
-import type { Values } from "../data/use-draft";
+import { type Act, actingOn, partsOf } from "../data/api";
+import { Signal } from "../data/signal";
 import { STATE_NAMES, State } from "../parts/labels";
 import { Modal } from "../parts/modal";
 import { announce } from "../parts/notices";
 import { openDialog, showRefusal, withOverride } from "./dialogs";
-import { type Field, type FormSpec, idsIn, openForm } from "./form";
-import { giveVerdict } from "./mail-forms";
+import type { Values } from "./draft";
+import { type FormSpec, openForm } from "./form";
+import { type Field, idsIn, oneIdIn } from "./input";
+import { giveVerdict } from "./verdict-form";
+
+/** The card that was just added or moved, which takes the focus when it turns up in its column. */
+export const awaitedCard = new Signal<string | undefined>(undefined);
 
 export function addItem(): void {
   openForm("New item", {
-    id: "add",
+    name: "add",
     fields: itemFields(),
     button: "Add item",
     done: "Item added",
-    submit: (values) => act("add", { title: "", ...itemInput(values) }),
+    async submit(act, _values, typed) {
+      const added = await act("add", { title: "", ...itemInput(typed) });
+      awaitedCard.set(`${added.id} todo`);
+      return added;
+    },
   });
 }
 
+/** Sends only the fields that were typed in, so that an agent's edit of another one in the meantime stays. */
 export function editItem(card: Card, body: string): void {
   openForm(`Edit #${card.id}`, {
-    id: `edit ${card.id}`,
+    name: `edit ${card.id}`,
+    restsOn: (typed) => partsOf(card, ...Object.keys(typed)),
     fields: itemFields(card, body),
     button: "Save",
     done: `#${card.id} saved`,
-    // Only what was typed in, so that an agent's edit of another field in the meantime stays.
-    submit: async (_values, typed) =>
+    submit: async (act, _values, typed) =>
       Object.keys(typed).length === 0 ? {} : act("edit", { id: card.id, ...itemInput(typed) }),
   });
 }
 
 export function commentForm(id: number): FormSpec {
   return {
-    id: `comment ${id}`,
+    name: `comment ${id}`,
     fields: [
       { name: "text", label: "Comment", kind: "long", hint: "For the record. It wakes nobody.", required: true },
     ],
     button: "Comment",
     done: "Comment added",
-    submit: ({ text = "" }) => act("comment", { id, text }),
+    submit: (act, { text = "" }) => act("comment", { id, text }),
   };
 }
 
-/** The card that was just moved, which takes the focus when it turns up in its new column. */
-export const lastMove: { card?: string } = {};
-
 export function moveItem(card: Card, state: BoardState): void {
-  lastMove.card = `${card.id} ${state}`;
+  const { id } = card;
+  const seen = partsOf(card, "state", "commit");
+  const done = `#${id} moved to ${STATE_NAMES[state]}`;
+  const move = (act: Act, note?: string): Promise<object | undefined> =>
+    withOverride((force) => act("move", { id, state, note, force }));
+  awaitedCard.set(`${id} ${state}`);
+
   // A bare move would wake nobody, so a verdict goes as a message.
-  if (state === "approved" || state === "changes-requested") {
-    giveVerdict(card, state);
-    return;
-  }
-  withOverride((force) => act("move", { id: card.id, state, force })).then(
-    (moved) => moved && announce(`#${card.id} moved to ${STATE_NAMES[state]}`, moved),
-    showRefusal,
+  if (state === "approved" || state === "changes-requested") giveVerdict(card, state);
+  else if (state !== "blocked") move(actingOn(seen)).then((moved) => moved && announce(done, moved), showRefusal);
+  else
+    openForm(`Block #${id}`, {
+      name: "block",
+      about: seen,
+      fields: [{ name: "note", label: "What holds it up", kind: "long" }],
+      button: "Block",
+      done,
+      submit: (act, { note }) => move(act, note),
+    });
+}
+
+export function closeItem(card: Card): void {
+  const { id, run } = card;
+  openForm(
+    `Close #${id}`,
+    {
+      name: "close",
+      about: partsOf(card, "state", "commit"),
+      restsOn: () => partsOf(card, "title", "body"),
+      fields: [
+        { name: "reason", label: "Reason", kind: "long" },
+        { name: "original", label: "Duplicate of", kind: "short", hint: "None" },
+      ],
+      button: "Close item",
+      done: `#${id} closed`,
+      async submit(act, { reason, original }) {
+        const closed = await act("close", { id, reason, duplicateOf: oneIdIn(original) });
+        const freed = (closed.dependents ?? []).map((other) => `#${other} no longer waits for #${id}.`);
+        return { warnings: [...freed, ...(closed.warnings ?? [])] };
+      },
+    },
+    <p>Nobody will work on it{run && ", and its run ends"}. Moving it to To do opens it again.</p>,
   );
 }
 
@@ -80,27 +121,27 @@ export function chooseMove(card: Card): void {
   ));
 }
 
+type ItemInput = Omit<Parameters<Actions["edit"]>[1], "id">;
+
+const PRIORITIES: NonNullable<Card["priority"]>[] = ["urgent", "high", "normal", "low"];
+
 function itemFields(card?: Card, body?: string): Field[] {
   return [
     { name: "title", label: "Title", initial: card?.title, required: true },
     { name: "body", label: "Body", kind: "long", initial: body, hint: "Markdown" },
     { name: "assignee", label: "Assignee", kind: "agent", initial: card?.assignee ?? "", hint: "Anyone" },
     { name: "reviewer", label: "Reviewer", kind: "agent", initial: card?.reviewer ?? "", hint: "Anyone" },
+    { name: "priority", label: "Priority", kind: "short", initial: card?.priority ?? "normal", choices: PRIORITIES },
     { name: "after", label: "Starts after", kind: "short", initial: card?.after?.join(", "), hint: "Such as 3, 4" },
+    { name: "flow", label: "Flow", kind: "short", initial: card?.flow, hint: "The project's default" },
   ];
 }
 
-interface ItemInput {
-  title?: string;
-  body?: string;
-  assignee?: string | null;
-  reviewer?: string | null;
-  after?: number[];
-}
-
-function itemInput({ assignee, reviewer, after, ...text }: Values): ItemInput {
-  const name = (typed: string | undefined): string | null | undefined =>
-    typed === undefined ? undefined : typed.trim() || null;
-  const ids = after === undefined ? undefined : idsIn(after);
-  return { ...text, assignee: name(assignee), reviewer: name(reviewer), after: ids };
+/** A field that was emptied is cleared. */
+function itemInput(typed: Values): ItemInput {
+  const inputOf = (name: string, text: string): unknown => {
+    if (name === "after") return idsIn(text);
+    return name === "title" || name === "body" ? text : text.trim() || null;
+  };
+  return Object.fromEntries(Object.entries(typed).map(([name, text]) => [name, inputOf(name, text)]));
 }

@@ -9,19 +9,19 @@ type Happening = Exclude<ShownEntry, { kind: "message" }>;
 export function ItemLog({ entries }: { entries: ShownEntry[] }): VNode {
   return (
     <ol class="entries">
-      {entries.map((entry, index) => {
-        if (entry.kind === "message") return <MessageView key={entry.file} message={entry} />;
-        // A verdict's move repeats the subject of its message.
-        const next = entries[index + 1];
-        const isEcho = next?.kind === "message" && next.at === entry.at && entry.kind !== "run";
-        return <Event key={`${entry.at} ${index}`} entry={entry} isEcho={isEcho} />;
-      })}
+      {entries.map((entry, index) =>
+        entry.kind === "message" ? (
+          <MessageView key={entry.file} message={entry} />
+        ) : (
+          <Event key={`${entry.at} ${index}`} entry={entry} />
+        ),
+      )}
     </ol>
   );
 }
 
-function Event({ entry, isEcho }: { entry: Happening; isEcho: boolean }): VNode {
-  const text = entry.kind === "run" ? entry.body : isEcho ? null : entry.note;
+function Event({ entry }: { entry: Happening }): VNode {
+  const text = entry.kind === "run" ? entry.body : entry.note;
   const by = entry.by ?? (entry.kind === "run" ? "run" : null);
   return (
     <li class="event" data-kind={entry.kind}>
@@ -45,6 +45,7 @@ function Event({ entry, isEcho }: { entry: Happening; isEcho: boolean }): VNode 
 function deedOf(entry: Happening): ComponentChildren {
   if (entry.kind === "run") return <span>{entry.summary}</span>;
   if (entry.kind !== "move") return { created: "added it", comment: "commented", edit: "edited it" }[entry.kind];
+  if (entry.closed) return "closed it";
   return (
     <>
       {entry.forced ? "forced" : "moved"} it to <State state={entry.to} />

@@ -4,7 +4,7 @@ import { useView } from "../data/use-view";
 import { writeMessage } from "../forms/mail-forms";
 import type { SheetProps } from "../item/item-sheet";
 import { Modal } from "../parts/modal";
-import { Empty, Problem } from "../parts/notices";
+import { Empty, ViewProblem } from "../parts/notices";
 import { Messages } from "./message";
 
 export function ConversationsPage({ limit, showMore }: { limit: number; showMore(): void }): VNode | null {
@@ -45,7 +45,7 @@ export function ThreadSheet({ address, onClose }: SheetProps): VNode {
   return (
     <Modal kind="sheet" title={view?.messages[0]?.subject || "Thread"} onClose={onClose}>
       <div class="sheet-body">
-        <Problem text={failure?.message} />
+        <ViewProblem failure={failure} />
         {view && <Messages messages={view.messages} />}
       </div>
     </Modal>

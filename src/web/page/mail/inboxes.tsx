@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { BoardView } from "../../views/board";
 import type { AgentView } from "../../views/mail";
-import { act } from "../data/api";
+import { actingOn } from "../data/api";
 import { useView } from "../data/use-view";
 import { showRefusal } from "../forms/dialogs";
 import { writeMessage } from "../forms/mail-forms";
@@ -53,11 +53,11 @@ function Inbox({ agent, limit, showMore, hasUnread }: Props & { hasUnread: boole
         <p>{isOwn ? `Mail to ${HUMAN}, the newest first.` : "Looking here marks nothing read."}</p>
         {!isOwn && (
           <button type="button" onClick={() => writeMessage(agent)}>
-            <Icon name="send" /> Write to {agent}
+            <Icon name="send" /> Write
           </button>
         )}
         {isOwn && hasUnread && newest && (
-          <button type="button" onClick={() => act("mark-read", { upTo: newest.number }).catch(showRefusal)}>
+          <button type="button" onClick={() => actingOn({})("mark-read", { upTo: newest.number }).catch(showRefusal)}>
             <Icon name="check" /> Mark all read
           </button>
         )}

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { BoardState } from "../../../store/items/item-format";
-import type { RunStatus } from "../../../store/runs/run-format";
+import type { RunPhase } from "../../views/run";
 import { revision } from "../data/connection";
 import { useSignal } from "../data/signal";
 import { Icon } from "./icon";
@@ -16,9 +16,11 @@ export const STATE_NAMES: Record<BoardState, string> = {
   blocked: "Blocked",
 };
 
-export const RUN_STATUS_NAMES: Record<RunStatus, string> = {
+const PHASE_NAMES: Record<RunPhase, string> = {
   agent: "with the agent",
-  running_gate: "running",
+  running: "running",
+  unstarted: "not started",
+  "in-review": "waits for its reviewer",
   waiting: "waits for you",
   blocked: "blocked",
   shipped: "shipped",
@@ -28,10 +30,33 @@ export const RUN_STATUS_NAMES: Record<RunStatus, string> = {
 
 const HUES = [45, 165, 255, 330, 205, 95, 295, 15];
 
-export function State({ state }: { state: BoardState }): VNode {
+/** A closed item is stored as blocked. */
+export function State({ state, isClosed }: { state: BoardState; isClosed?: boolean | undefined }): VNode {
   return (
-    <span class="state" data-state={state}>
-      {STATE_NAMES[state]}
+    <span class="state" data-state={isClosed ? "closed" : state}>
+      {isClosed ? "Closed" : STATE_NAMES[state]}
+    </span>
+  );
+}
+
+/** Where a run stands. `step` is left out once it has ended. */
+export function RunTag({ step, phase, reviewer }: { step?: string; phase: RunPhase; reviewer: string | null }): VNode {
+  const shown = phase === "in-review" && (reviewer ?? HUMAN) === HUMAN ? "waiting" : phase;
+  return (
+    <span class="tag" data-run={shown}>
+      <Icon name="run" />
+      {step && `${step} · `}
+      {shown === "in-review" ? `waits for ${reviewer}` : PHASE_NAMES[shown]}
+    </span>
+  );
+}
+
+export function Priority({ priority = "normal" }: { priority: string | undefined }): VNode | null {
+  if (priority === "normal") return null;
+  return (
+    <span class="tag" data-priority={priority}>
+      {priority}
+      <span class="unseen"> priority</span>
     </span>
   );
 }

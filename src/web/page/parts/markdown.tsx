@@ -30,9 +30,19 @@ export function Markdown({ text }: { text: string }): VNode {
 function nodesOf(tokens: IterableIterator<Token>): ComponentChild[] {
   const nodes: ComponentChild[] = [];
   for (let token = tokens.next().value; token && token.nesting >= 0; token = tokens.next().value) {
-    nodes.push(token.nesting > 0 ? elementOf(token, nodesOf(tokens)) : leafOf(token));
+    const children = token.nesting > 0 && nodesOf(tokens);
+    if (!children) nodes.push(leafOf(token));
+    else if (isPartOfName(token, nodes.at(-1), children[0])) nodes.push([token.markup, children, token.markup]);
+    else nodes.push(elementOf(token, children));
   }
   return nodes;
+}
+
+/** Agents write of code: in `pkg/__init__.py`, `a*b*c` or a glob, taking the marks for emphasis would drop them. */
+function isPartOfName({ tag, markup }: Token, before: ComponentChild, first: ComponentChild): boolean {
+  if (tag !== "em" && tag !== "strong") return false;
+  const isInsideWord = typeof before === "string" && /[^\s(["'“]$/.test(before);
+  return markup.startsWith("_") || isInsideWord || (typeof first === "string" && /^[/.]/.test(first));
 }
 
 function elementOf(token: Token, children: ComponentChild[]): ComponentChild {
@@ -46,6 +56,13 @@ function elementOf(token: Token, children: ComponentChild[]): ComponentChild {
     case "heading_open":
       // A message's headings are no part of the page's outline.
       return <p class={`heading ${token.tag}`}>{children}</p>;
+    case "table_open":
+      return (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+        <div class="table" tabIndex={0}>
+          <table>{children}</table>
+        </div>
+      );
     case "ordered_list_open":
       return <ol start={Number(token.attrGet("start") ?? 1)}>{children}</ol>;
     default:

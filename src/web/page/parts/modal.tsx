@@ -1,10 +1,11 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import { Icon } from "./icon";
+import { Outage } from "./notices";
 
 interface Props {
   title: ComponentChildren;
-  kind: "sheet" | "form" | "small";
+  kind: "sheet" | "sheet wide" | "form" | "small";
   onClose(): void;
   children: ComponentChildren;
 }
@@ -27,7 +28,8 @@ export function Modal({ title, kind, onClose, children }: Props): VNode {
         event.preventDefault();
         onClose();
       }}
-      onPointerDown={(event) => isOnBackdrop(event) && onClose()}
+      // Not for the second half of the double click that opened it.
+      onMouseDown={(event) => event.detail < 2 && isOnBackdrop(event) && onClose()}
     >
       <div class="dialog-head">
         <h2 id={id} tabIndex={-1}>
@@ -36,6 +38,7 @@ export function Modal({ title, kind, onClose, children }: Props): VNode {
         <button type="button" class="quiet square" aria-label="Close" onClick={onClose}>
           <Icon name="close" />
         </button>
+        <Outage />
       </div>
       {children}
     </dialog>
@@ -43,7 +46,7 @@ export function Modal({ title, kind, onClose, children }: Props): VNode {
 }
 
 /** The dialog itself is the target for its scrollbar too, so only the place tells them apart. */
-function isOnBackdrop({ target, currentTarget, x, y }: PointerEvent): boolean {
+function isOnBackdrop({ target, currentTarget, x, y }: MouseEvent): boolean {
   const { left, right, top, bottom } = (currentTarget as Element).getBoundingClientRect();
   return target === currentTarget && (x < left || x > right || y < top || y > bottom);
 }

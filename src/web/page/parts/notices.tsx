@@ -1,15 +1,16 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { grouped } from "../../../core/counted";
+import type { Failure } from "../data/api";
+import { connection } from "../data/connection";
 import { Signal, useSignal } from "../data/signal";
 import { Icon, type IconName } from "./icon";
-import { HUMAN } from "./labels";
 
 const toast = new Signal<{ text: string; warnings: string[] } | undefined>(undefined);
 
-/** Says that an action worked, with its warnings. The page shows the person's unread mail anyway. */
+/** Says that an action worked, with its warnings. */
 export function announce(text: string, { warnings = [] }: { warnings?: string[] }): void {
-  toast.set({ text, warnings: warnings.filter((warning) => !warning.startsWith(`${HUMAN} has `)) });
+  toast.set({ text, warnings });
 }
 
 export function Toast(): VNode {
@@ -45,6 +46,22 @@ export function Problem({ text }: { text: string | undefined }): VNode | null {
       <span>{withCode(text)}</span>
     </p>
   );
+}
+
+/** It stands on the page and in each dialog, since a dialog covers the page. */
+export function Outage(): VNode {
+  const texts = {
+    live: undefined,
+    lost: "The connection is lost, so this may be out of date. Trying again…",
+    locked: "The server has a new key. Open the URL that `board serve` printed, and this tab carries on.",
+  };
+  return <Problem text={texts[useSignal(connection)]} />;
+}
+
+/** Why a view could not be loaded, unless `Outage` says so already. */
+export function ViewProblem({ failure }: { failure: Failure | undefined }): VNode {
+  const isOutage = useSignal(connection) !== "live" && (failure?.status === 0 || failure?.status === 401);
+  return <Problem text={isOutage ? undefined : failure?.message} />;
 }
 
 export function Empty({

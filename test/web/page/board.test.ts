@@ -1,16 +1,9 @@
 import { expect, it } from "vitest";
-import { addBoardItem, listBoardMessages, moveBoardItem, readBoardItem, sendBoardMessage } from "../../src";
-import { BOARD, projectWithBoard, repositoryWithBoard } from "../support/project";
-import { describeInBrowser, openPage, shows, untilStill } from "./support/browser";
-import { eventually } from "./support/server";
-
-function withItem(states = [], project = projectWithBoard()) {
-  addBoardItem({ title: "Paginate", assignee: "claude", reviewer: "reviewer" }, project.path);
-  for (const state of states) moveBoardItem(1, state, {}, project.path);
-  const item = () => readBoardItem(1, project.path);
-  const becomes = (expected: object) => eventually(() => expect(item()).toMatchObject(expected));
-  return { project, item, becomes };
-}
+import { addBoardItem, listBoardMessages, moveBoardItem, readBoardItem, sendBoardMessage } from "../../../src";
+import { BOARD, projectWithBoard, repositoryWithBoard } from "../../support/project";
+import { describeInBrowser, isInSight, openPage, shows, untilStill } from "../support/browser";
+import { withItem } from "../support/scenes";
+import { eventually } from "../support/server";
 
 describeInBrowser("acting on the page", () => {
   it("says how to begin on an empty board, adds an item, and shows why a bad one is refused", async () => {
@@ -79,6 +72,7 @@ describeInBrowser("acting on the page", () => {
     expect(item().state).toBe("in-progress");
     await moveOn();
     await shows(dialog(), "Override this rule?");
+    expect(await dialog().innerText()).not.toContain("--force");
     await keys("Tab", "Enter");
     await becomes({ state: "ready-for-review" });
     expect(item().history.at(-1)).toMatchObject({ by: "human", forced: true });
@@ -90,7 +84,7 @@ describeInBrowser("acting on the page", () => {
     await page.getByRole("button", { name: "Move #1" }).click();
     project.run(["take", "1", "--by", "claude"]);
     await press("In progress");
-    await shows(dialog(), "already in-progress (moved there by claude)");
+    await shows(dialog(), "is now in-progress (moved there by claude)");
   });
 
   it("wakes a waiting watch with an answer, and links the answer to its ask", async () => {
@@ -120,7 +114,7 @@ describeInBrowser("acting on the page", () => {
     const commit = project.commitAll();
     sendBoardMessage({ from: "claude", to: "reviewer", subject: "One more", item: 1, commit }, project.path);
     await press("Approve");
-    await shows(dialog().getByRole("alert"), `under review for item 1 is ${commit}`);
+    await shows(dialog().getByRole("alert"), `under review is now ${commit}`);
     await press("Discard");
     await page.getByRole("link", { name: "Paginate", exact: true }).click();
     await shows(dialog().locator("dl"), commit.slice(0, 7));
@@ -180,6 +174,66 @@ describeInBrowser("acting on the page", () => {
     await shows(dialog(), "Paginate orders");
   });
 
+  it("sets priority and flow, blocks with a reason, closes a duplicate and opens it again", async () => {
+    const { project, item, becomes } = withItem();
+    addBoardItem({ title: "Original" }, project.path);
+    const { page, press, dialog } = await openPage(project, "/items/1");
+    await press("Edit");
+    await page.getByLabel("Priority").selectOption("urgent");
+    await page.getByLabel("Flow").fill("none");
+    await press("Save");
+    await becomes({ priority: "urgent", flow: "none" });
+    await press("Move");
+    await press("Blocked");
+    await page.getByLabel("What holds it up").fill("No key for the API");
+    await press("Block");
+    await shows(dialog().locator("dl"), "Blocked");
+    expect(item().history.at(-1)).toMatchObject({ to: "blocked", note: "No key for the API" });
+    await press("Close item");
+    await page.getByLabel("Duplicate of").fill("#2");
+    await press("Close item");
+    await shows(dialog().locator("dl"), "Closed");
+    expect(item().closed).toMatchObject({ by: "human", duplicateOf: 2 });
+    await press("Move");
+    await press("To do");
+    await becomes({ state: "todo" });
+  });
+
+  it("follows up the person's own ask, and withdraws it", async () => {
+    const { project } = withItem();
+    sendBoardMessage({ from: "human", to: "claude", subject: "How far?", item: 1, ask: true }, project.path);
+    const awaiting = () => project.json(["inbox", "claude"]).awaiting;
+    const { page, press, dialog } = await openPage(project, "/items/1");
+    await press("Follow up");
+    await page.getByLabel("What to add").fill("By noon, please");
+    await press("Send");
+    await shows(dialog(), "closed ask");
+    expect(awaiting()).toMatchObject([{ number: 2, subject: "How far?" }]);
+    expect(listBoardMessages("claude", {}, project.path)[1].body).toBe("By noon, please\n\n> How far?");
+    await press("Withdraw");
+    await press("Withdraw");
+    await eventually(() => expect(awaiting()).toEqual([]));
+  });
+
+  it("leads from a search hit to its message, and keeps a new item and its column's heading in sight", async () => {
+    const { project } = withItem();
+    for (let count = 0; count < 30; count++) addBoardItem({ title: "Chore" }, project.path);
+    for (const body of ["Filler\n\n".repeat(60), "See pkg/__init__.py and src/*/x/*.js, **now**"])
+      sendBoardMessage({ from: "claude", to: "reviewer", subject: "Note", body, item: 1 }, project.path);
+    const { page, press, region } = await openPage(project);
+    await page.keyboard.press("n");
+    await page.getByLabel("Title").fill("The newest");
+    await press("Add item");
+    await shows(page.locator("a:focus"), "The newest");
+    for (const part of [page.locator("a:focus"), region("To do").getByRole("heading")]) await isInSight(part);
+
+    await page.getByLabel("Search items").fill("__init__");
+    await shows(region("To do"), "See pkg/__init__.py");
+    await page.getByRole("link", { name: "Paginate" }).click();
+    await shows(page.locator("li:focus"), "See pkg/__init__.py and src/*/x/*.js, now");
+    await isInSight(page.locator("li:focus .subject"));
+  });
+
   it("asks before it sends to a name that looks mistyped", async () => {
     const { project } = withItem();
     const { page, press, dialog } = await openPage(project);
@@ -215,11 +269,10 @@ describeInBrowser("acting on the page", () => {
   });
 
   it("shows what the person answered, by a reply or a verdict, as read, and no earlier mail", async () => {
-    const { project, becomes } = withItem(["in-progress", "ready-for-review"]);
-    project.run(["edit", "1", "--reviewer", "human"]);
+    const { project, becomes } = withItem(["in-progress", "ready-for-review"], repositoryWithBoard(), "human");
     const send = (message) => sendBoardMessage({ from: "claude", to: "human", ...message }, project.path);
     send({ subject: "Never seen" });
-    send({ subject: "Please review", body: "Mind the last page", item: 1, ask: true });
+    send({ subject: "Please review", body: "Mind the last page", item: 1, ask: true, commit: "HEAD" });
     send({ subject: "Which port?", ask: true });
     const { page, region, dialog, press } = await openPage(project);
     await region("Needs you").getByRole("button", { name: "Answer" }).click();
@@ -238,18 +291,19 @@ describeInBrowser("acting on the page", () => {
 
   it("searches and filters, keeps both and the theme over a reload, and shows more of a long column", async () => {
     const { project } = withItem();
-    for (let count = 0; count < 25; count++) addBoardItem({ title: "Chore", assignee: "codex" }, project.path);
+    for (let count = 0; count < 28; count++) addBoardItem({ title: "Chore", assignee: "codex" }, project.path);
     const { page } = await openPage(project);
     const main = page.getByRole("main");
+    await shows(main, "#29");
     await page.getByRole("button", { name: "1 more" }).click();
     await shows(main, "#26");
     await page.keyboard.press("/");
     await page.keyboard.type("pagin");
-    await shows(main, "Showing 1 of 26 items");
+    await shows(main, "Showing 1 of 29 items");
     await page.getByLabel("Filter by agent").selectOption("codex");
     await page.getByRole("button", { name: "Switch between light and dark" }).click();
     await page.reload();
-    await shows(main, "Showing 0 of 26 items");
+    await shows(main, "Showing 0 of 29 items");
     expect(await page.evaluate("getComputedStyle(document.body).colorScheme")).toBe("dark");
   });
 });

@@ -1,31 +1,11 @@
 import { expect, it } from "vitest";
-import { addBoardItem, readBoardItem } from "../../src";
-import { awaitWorkersIn } from "../support/processes";
-import { repositoryWithBoard } from "../support/project";
-import { describeInBrowser, openPage, shows, violationsOn } from "./support/browser";
-import { eventually } from "./support/server";
-
-function withRun(types: string[], check = "true") {
-  const project = repositoryWithBoard();
-  const flows = { test: types.map((type) => ({ id: type, type })) };
-  const checks = { default: [{ name: "unit", run: check }] };
-  project.write("board.config.json", JSON.stringify({ checks, flows, limits: { failedChecks: 1 } }));
-  project.commitAll();
-  project.git("switch", "-c", "work");
-  addBoardItem({ title: "Round once", assignee: "claude", reviewer: "human" }, project.path);
-  const run = (...args: string[]) => project.json(["run", ...args]);
-  expect(run("start", "1", "--flow", "test").ok).toBe(true);
-  const handIn = (output: object) => expect(run("done", "--output", JSON.stringify(output)).ok).toBe(true);
-  const implement = () => {
-    project.write("cart.test.js", "test");
-    const commit = project.commitAll();
-    handIn({ summary: "Done", filesChanged: ["cart.test.js"], testsAdded: ["cart.test.js"] });
-    return commit;
-  };
-  const reaches = (expected: object) =>
-    eventually(() => expect(readBoardItem(1, project.path).run).toMatchObject(expected));
-  return { project, run, handIn, implement, reaches };
-}
+import { readBoardItem } from "../../../src";
+import { eventOf, pathOfGitAlone, session } from "../../hosts/events";
+import { awaitWorkersIn } from "../../support/processes";
+import { BOARD } from "../../support/project";
+import { describeInBrowser, openPage, shows, violationsOn } from "../support/browser";
+import { withRun } from "../support/scenes";
+import { eventually } from "../support/server";
 
 describeInBrowser("runs on the page", () => {
   it("lets the person answer a run's question, reject its plan and approve the next", async () => {
@@ -54,15 +34,61 @@ describeInBrowser("runs on the page", () => {
     await reaches({ step: "implement", status: "agent" });
   });
 
+  it("passes one approval with a double click, however slow, and keeps the focus in the run", async () => {
+    const { project, handIn, reaches } = withRun(["plan", "approve", "approve:again", "implement", "check"]);
+    handIn({ plan: "Round each line" });
+    const { page, region, press } = await openPage(project, "/items/1");
+    await region("Run").getByRole("button", { name: "Approve" }).hover();
+    const posts = [];
+    page.on("request", (request) => request.method() === "POST" && posts.push(request.url()));
+    for (const clickCount of [1, 2]) {
+      await page.mouse.down({ clickCount });
+      await page.mouse.up({ clickCount });
+      await shows(region("Run"), "again · waits for you");
+      await region("Run").getByRole("button", { name: "Approve", disabled: false }).hover();
+    }
+    await reaches({ step: "again" });
+    await press("Approve");
+    await shows(page.locator("section:focus"), "with the agent");
+    expect(posts).toHaveLength(2);
+  });
+
+  it("wakes the hook of an agent that waits for the decision", async () => {
+    const { project, handIn } = withRun(["plan", "approve", "implement", "check"]);
+    handIn({ plan: "Round each line" });
+    const { press } = await openPage(project, "/items/1");
+    session(project, "claude")("stop");
+    const waiter = project.start(["hook", "claude", "--as", "claude", "--wake"], { env: { PATH: pathOfGitAlone() } });
+    waiter.child.stdin.end(eventOf(project, "claude", "stop"));
+    await eventually(() => expect(project.exists(`${BOARD}/.local/waiter-claude`)).toBe(true));
+    expect(waiter.child.exitCode).toBeNull();
+    await press("Approve");
+    expect(await waiter.done).toMatchObject({ exit: 2, stderr: expect.stringContaining("new work for claude") });
+  });
+
+  it("does not end a newer run from a Reset dialog that was left open", async () => {
+    const { project, run, reaches } = withRun(["plan", "implement", "check"]);
+    const { dialog, press, server } = await openPage(project, "/items/1");
+    await press("Reset");
+    await server.act("run/reset", { id: 1 });
+    expect(run("start", "1", "--flow", "test").ok).toBe(true);
+    await press("Reset");
+    await shows(dialog(), "The run has moved on");
+    await reaches({ step: "plan" });
+  });
+
   it("takes no decision when an agent's shell started the server, and says so", async () => {
     const { project, handIn } = withRun(["plan", "approve", "implement", "check"]);
     handIn({ plan: "Round each line" });
     const { region, server } = await openPage(project, "/items/1", {}, { CODEX_THREAD_ID: "1" });
-    await shows(region("Run"), "started with CODEX_THREAD_ID set");
+    await shows(region("Run"), "CODEX_THREAD_ID is set");
     expect(await region("Run").getByRole("button").count()).toBe(0);
     const before = project.tree();
     for (const name of ["approve", "reject", "answer", "retry", "reset"]) {
-      const answer = await server.act(`run/${name}`, { id: 1, why: "No", answer: "Yes" });
+      const answer = await server.act(`run/${name}`, {
+        id: 1,
+        ...{ reject: { why: "No" }, answer: { answer: "Yes" } }[name],
+      });
       expect(answer).toMatchObject({ http: 403, ok: false, code: "WL7408" });
     }
     expect(project.tree()).toEqual(before);
@@ -78,8 +104,13 @@ describeInBrowser("runs on the page", () => {
     project.run(["send", "human", "Never mind", "--from", "claude", "--withdraw", "1"]);
     expect(run("ask", "Drop the table?").ok).toBe(true);
     await press("Send");
-    await shows(dialog(), "has moved on since you looked");
+    await shows(dialog().getByRole("alert"), "Drop the table?");
     await reaches({ status: "waiting" });
+    expect(await page.getByLabel("Your answer").inputValue()).toBe("Yes");
+    await press("Close");
+    await shows(region("Run"), "Drop the table?");
+    await region("Run").getByRole("button", { name: "Answer" }).click();
+    expect(await page.getByLabel("Your answer").inputValue()).toBe("");
     await press("Discard");
     project.run(["send", "claude", "No", "--from", "human", "--re", "3"]);
     expect(run("next").status).toBe("agent");
@@ -103,6 +134,8 @@ describeInBrowser("runs on the page", () => {
     await shows(page.getByRole("log"), "\n41\n42");
     project.write(".git/end", "");
     await shows(region("Run").getByRole("list"), commit.slice(0, 7));
+    await shows(region("Run"), "review · waits for you");
+    await shows(region("Change"), "check passed");
     await press("Approve");
     await shows(page.getByRole("dialog", { name: "Approve" }), "Note to claude");
     await press("Approve");

@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
-import { addBoardItem, readBoardItem, sendBoardMessage } from "../../src";
-import { BOARD, projectWithBoard } from "../support/project";
-import { describeInBrowser, newTab, openPage, shows, violationsOn } from "./support/browser";
-import { eventually, otherSite, serve } from "./support/server";
+import { addBoardItem, readBoardItem, sendBoardMessage } from "../../../src";
+import { BOARD, projectWithBoard, ROOT } from "../../support/project";
+import { describeInBrowser, isInSight, newTab, openPage, shows, violationsOn } from "../support/browser";
+import { eventually, otherSite, serve } from "../support/server";
 
 describeInBrowser("the live page", () => {
   it("shows a command's change by itself, and a damaged file as a warning beside the rest", async () => {
@@ -78,7 +78,7 @@ describeInBrowser("the live page", () => {
     const { dialog, server } = await openPage(project, "/items/1");
     await shows(dialog(), "Log");
     server.child.kill("SIGKILL");
-    await shows(dialog(), "The server does not answer");
+    await shows(dialog(), "The connection is lost");
   });
 
   it("stays live in more tabs than a browser has connections, when the first one closes too", async () => {
@@ -105,8 +105,57 @@ describeInBrowser("the live page", () => {
     await page.goto(server.url);
     await shows(page.getByRole("main"), "First");
     expect(page.url()).toBe(`${server.origin}/`);
+    await page.goto(`${server.origin}/?agent=#key=${server.key}`);
+    await page.getByRole("link", { name: "First" }).click();
+    await page.getByRole("button", { name: "Close", exact: true }).click();
+    expect(page.url()).not.toContain("#");
+    await page.getByLabel("Search items").fill("first");
+    expect(page.url()).not.toContain("#");
     await page.goto(`${server.origin}/items/1#key=from-an-old-link`);
     await shows(page.getByRole("dialog"), "First");
+  });
+
+  it("answers a mistyped address with a page, and the way back", async () => {
+    const { page, server } = await openPage(projectWithBoard(), "/items/abc");
+    await shows(page.getByRole("main"), "There is nothing at this address");
+    await page.goto(`${server.origin}/inboxes/`);
+    await shows(page.getByRole("main"), "Your inbox");
+  });
+
+  it("follows commands and hand edits in a folder that gives no file events", async () => {
+    const project = projectWithBoard();
+    addBoardItem({ title: "First" }, project.path);
+    const preload = JSON.stringify(`${ROOT}/test/support/scripts/no-file-events.cjs`);
+    const { region, server } = await openPage(project, "/", {}, { NODE_OPTIONS: `--require ${preload}` });
+    await shows(region("To do"), "First");
+    project.run(["take", "1", "--by", "claude"]);
+    await shows(region("In progress"), "First");
+    project.run(["send", "human", "Which port?", "--from", "claude", "--ask"]);
+    await shows(region("Needs you"), "Which port?");
+    const file = `${BOARD}/items/0001-first.json`;
+    project.write(file, project.read(file).replace("First", "By hand"));
+    await shows(region("In progress"), "By hand");
+    expect(server.output.stderr).toContain("subscribed");
+  });
+
+  it("notifies of what needs the person, but only once they have asked for that", async () => {
+    const project = projectWithBoard();
+    const { page, region } = await openPage(project);
+    await page.evaluate(`
+      document.hasFocus = () => false;
+      window.shown = [];
+      window.Notification = class { static requestPermission = async () => "granted"; constructor(_, { body }) { shown.push(body); } };
+    `);
+    const ask = async (subject: string) => {
+      sendBoardMessage({ from: "claude", to: "human", subject, ask: true }, project.path);
+      await shows(region("Needs you"), subject);
+    };
+    await ask("Before?");
+    await eventually(async () => expect(await page.title()).toContain("(1)"));
+    await page.getByRole("button", { name: "Notify me" }).click();
+    await page.getByRole("button", { name: "Notify me", pressed: true }).waitFor();
+    await ask("After?");
+    await eventually(async () => expect(await page.evaluate("shown")).toEqual(["claude asks: After?"]));
   });
 
   it("keeps hostile Markdown inert, and loads nothing from anywhere else", async () => {
@@ -156,7 +205,7 @@ describeInBrowser("the live page", () => {
     };
     const main = page.getByRole("main");
     await check(main, "Nothing on the board yet");
-    const body = `# Plan\n\n- [ ] one\n\n| a | b |\n|-|-|\n| 1 | 2 |\n\n\`\`\`\n${"wide".repeat(99)}\n\`\`\`\n\n[docs](${server.origin})`;
+    const body = `# Plan\n\n- [ ] one\n\n|${" Heading |".repeat(12)}\n|${"-|".repeat(12)}\n| 1 | 2 |\n\n\`\`\`\n${"wide".repeat(99)}\n\`\`\`\n\n[docs](${server.origin})`;
     addBoardItem({ title: "long".repeat(60), assignee: "claude", reviewer: "r".repeat(64), body }, project.path);
     addBoardItem({ title: "Second", after: [1] }, project.path);
     sendBoardMessage({ from: "claude", to: "human", subject: "Which?", body, item: 1, ask: true }, project.path);
@@ -166,7 +215,21 @@ describeInBrowser("the live page", () => {
     await check(main, "Your inbox");
     await page.getByRole("link", { name: "#1", exact: true }).click();
     await check(dialog(), "Log");
+    expect((await dialog().locator("th").first().boundingBox()).height).toBeLessThan(40);
     await press("Edit");
     await check(dialog(), "Starts after");
+    await press("Close");
+    await press("Close");
+    await page.getByRole("link", { name: "r".repeat(64) }).click();
+    await check(main, "Inbox of");
+
+    await page.setViewportSize({ width, height: 480 });
+    await page.getByRole("button", { name: "Write" }).click();
+    await page.getByLabel("Subject").fill("Hello");
+    server.child.kill("SIGKILL");
+    await press("Send");
+    await isInSight(dialog().getByText("never done twice").locator(".."));
+    await isInSight(dialog().getByText("The connection is lost").locator(".."));
+    await isInSight(dialog().getByRole("button", { name: "Send" }));
   });
 });

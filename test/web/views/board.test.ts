@@ -1,11 +1,11 @@
 import { describe, expect, it } from "vitest";
-import { addBoardItem, commentOnBoardItem, moveBoardItem, sendBoardMessage } from "../../src";
-import { projectWithBoard, repositoryWithBoard } from "../support/project";
-import { serve } from "./support/server";
+import { addBoardItem, commentOnBoardItem, moveBoardItem, sendBoardMessage } from "../../../src";
+import { projectWithBoard, repositoryWithBoard } from "../../support/project";
+import { serve } from "../support/server";
 
 const idsOf = ({ columns }) => columns.flatMap(({ shown }) => shown.map(({ id }) => id));
 
-describe("the page's views", () => {
+describe("the view of the board", () => {
   it("parts what needs the person from who waits on whom and what may be stale", async () => {
     const project = projectWithBoard();
     const now = () => new Date(Date.now() - 3 * 3_600_000);
@@ -45,11 +45,14 @@ describe("the page's views", () => {
   });
 
   it("lists a request for review as its item, and another agent's question about it apart", async () => {
-    const project = projectWithBoard();
+    const project = repositoryWithBoard();
     addBoardItem({ title: "Work", assignee: "claude", reviewer: "human" }, project.path);
     for (const state of ["in-progress", "ready-for-review"]) moveBoardItem(1, state, {}, project.path);
     for (const from of ["claude", "codex"])
-      sendBoardMessage({ from, to: "human", subject: "Look", item: 1, ask: true }, project.path);
+      sendBoardMessage(
+        { from, to: "human", subject: "Look", item: 1, ask: true, ...(from === "claude" && { commit: "HEAD" }) },
+        project.path,
+      );
     const { needs } = await (await serve(project)).view("board");
     expect(needs.shown).toMatchObject([{ ask: { from: "codex" } }, { card: { id: 1 } }]);
   });
@@ -62,6 +65,52 @@ describe("the page's views", () => {
       sendBoardMessage({ from: "claude", to: "human", item: 1, ask: true, ...ask }, project.path);
     const { needs } = await (await serve(project)).view("board");
     expect(needs.shown).toMatchObject([{ ask: { number: 2 } }, { card: { id: 1, requests: [{ number: 1 }] } }]);
+  });
+
+  it("shows the worker's only ask as a question, and calls nobody quiet who waits for the person", async () => {
+    const project = projectWithBoard();
+    const now = () => new Date(Date.now() - 3 * 3_600_000);
+    for (const state of ["ready-for-review", "in-progress"]) {
+      const { id } = addBoardItem({ title: "Work", assignee: "claude", now }, project.path);
+      for (const next of new Set(["in-progress", state])) moveBoardItem(id, next, { now }, project.path);
+      sendBoardMessage({ from: "claude", to: "human", subject: "Drop it?", item: id, ask: true, now }, project.path);
+    }
+    const { needs, stale } = await (await serve(project)).view("board");
+    expect(needs.shown).toMatchObject([{ ask: { item: 1 } }, { ask: { item: 2 } }, { card: { id: 1 } }]);
+    expect(stale.total).toBe(0);
+  });
+
+  it("finds whoever started an item or commented, and a quoted phrase, and says where", async () => {
+    const project = projectWithBoard();
+    addBoardItem({ title: "Orders", body: "Use a\nstable cursor" }, project.path);
+    addBoardItem({ title: "A stable API", body: "No cursor" }, project.path);
+    moveBoardItem(1, "in-progress", { by: "gemini" }, project.path);
+    commentOnBoardItem(2, "Later", { by: "codex" }, project.path);
+    const body = `${"x ".repeat(99)}in euros${" y".repeat(99)}`;
+    sendBoardMessage({ from: "claude", to: "human", subject: "Prices", body, item: 2 }, project.path);
+    const server = await serve(project);
+    const view = (query: object) => server.view(`board?${new URLSearchParams(query)}`);
+    expect((await view({})).agents.map(({ name }) => name)).toEqual(["human", "claude", "codex", "gemini"]);
+    for (const by of ["agent", "q"]) {
+      expect(idsOf(await view({ [by]: "gemini" }))).toEqual([1]);
+      expect(idsOf(await view({ [by]: "codex" }))).toEqual([2]);
+    }
+    for (const q of ['"a stable cursor"', "“stable cursor”", '"stable cur'])
+      expect(idsOf(await view({ q }))).toEqual([1]);
+    expect((await view({ q: "api EUROS" })).columns[0].shown[0].hit).toEqual({
+      snippet: [expect.stringMatching(/^….* x in $/), "euros", expect.stringMatching(/^ y .*…$/)],
+      message: "human/1",
+    });
+  });
+
+  it("orders a column by priority, keeps its newest item in sight, and lists closed items apart", async () => {
+    const project = projectWithBoard();
+    for (const priority of ["low", null, "urgent", null, null, null, null, null])
+      addBoardItem({ title: "Work", priority }, project.path);
+    project.run(["close", "2"]);
+    const { columns, closed, needs } = await (await serve(project)).view("board?limit=2");
+    expect(columns[0]).toMatchObject({ shown: [{ id: 3 }, { id: 4 }], latest: [{ id: 8 }, { id: 7 }, { id: 6 }] });
+    expect([columns[5].total, needs.total, closed.shown[0].id]).toEqual([0, 0, 2]);
   });
 
   it("counts an answered ask as a sign of life, and as no wait", async () => {
@@ -94,29 +143,5 @@ describe("the page's views", () => {
     expect(await found({ q: ".*" })).toEqual([]);
     expect(await found({ q: "cursor", agent: "claude" })).toEqual([2]);
     expect((await server.view("board?limit=2")).columns[0]).toMatchObject({ total: 3, shown: [{ id: 1 }, { id: 2 }] });
-  });
-
-  it("groups messages that have no item into threads, the latest first", async () => {
-    const project = projectWithBoard();
-    addBoardItem({ title: "Work" }, project.path);
-    const send = (from, to, subject, more = {}) => sendBoardMessage({ from, to, subject, ...more }, project.path);
-    send("claude", "codex", "Question", { ask: true });
-    send("claude", "codex", "Aside");
-    send("claude", "codex", "About the item", { item: 1 });
-    send("codex", "claude", "Answer", { re: [1] });
-    const { threads } = await (await serve(project)).view("conversations");
-    expect(threads).toMatchObject([
-      [{ subject: "Question", open: false }, { refersTo: [{ key: "codex/1", subject: "Question" }] }],
-      [{ subject: "Aside" }],
-    ]);
-  });
-
-  it("keeps an old open ask in sight in a long inbox", async () => {
-    const project = projectWithBoard();
-    for (let number = 1; number <= 5; number++) {
-      sendBoardMessage({ from: "claude", to: "codex", subject: "Mail", ask: number === 1 }, project.path);
-    }
-    const { messages } = await (await serve(project)).view("inboxes/codex?limit=2");
-    expect(messages).toMatchObject({ total: 5, shown: [{ number: 5 }, { number: 4 }, { number: 1, open: true }] });
   });
 });
