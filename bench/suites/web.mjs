@@ -17,6 +17,7 @@ export default async function web(bench) {
   const browser = executablePath && (await launchChromium());
   if (!browser) console.log("There is no chromium on PATH, so the page itself is left out.");
   try {
+    if (browser) await untilDiffIsReadable(bench, browser);
     for (const size of bench.sizes) {
       const cwd = bench.board(size);
       if (browser)
@@ -68,6 +69,45 @@ async function untilUsable(bench, browser, { name, size }, withUrl) {
   }
   const ms = median(times);
   bench.report({ name: `${name} → usable`, size, ms, target: "1000 ms", missed: ms > 1000 });
+}
+
+/** From a click on Review until the lines are on screen, for 2,000 changed lines in one file and in many. */
+async function untilDiffIsReadable(bench, browser) {
+  for (const files of [1, 40]) {
+    const cwd = bench.board(0);
+    const git = (...args) =>
+      bench.run("git", ["-c", "user.name=bench", "-c", "user.email=bench@localhost", ...args], { cwd });
+    const commit = (version) => {
+      const line = (_, at) => `export const total${at} = round(price * ${version}, "EUR"); // line ${at}\n`;
+      for (let file = 0; file < files; file++)
+        fs.writeFileSync(`${cwd}/cart${file}.ts`, Array.from({ length: 1000 / files }, line).join(""));
+      git("add", "*.ts");
+      git("commit", "-m", `Version ${version}`);
+    };
+    git("init", "-b", "main");
+    commit(1);
+    git("switch", "-c", "work");
+    const id = String(bench.json(cwd, ["add", "Prices", "--assignee", "claude"]).item.id);
+    bench.json(cwd, ["take", id, "--by", "claude"]);
+    commit(2);
+    bench.json(cwd, ["submit", id, "--by", "claude"]);
+
+    const times = [];
+    const review = async (page, url) => {
+      await page.goto(url);
+      await page.evaluate(whenPainted, ".card");
+      const started = await page.evaluate(() => [Date.now(), document.querySelector('[href$="/change"]').click()][0]);
+      times.push((await page.evaluate(whenPainted, ".line")) - started);
+    };
+    await withServer(bench, cwd, async ({ url }) => {
+      for (let round = 0; round < STARTS; round++) await withPage(browser, (page) => review(page, url));
+    });
+    const [name, ms] = [
+      `a diff of 2,000 lines in ${files === 1 ? "one file" : `${files} files`} → readable`,
+      median(times),
+    ];
+    bench.report({ name, ms, target: "500 ms", missed: ms > 500 });
+  }
 }
 
 /** The change is made by this process, so that the time holds no start of Node. It does hold the commit. */

@@ -6,9 +6,12 @@ const NAMES = ["chromium", "chromium-browser", "google-chrome"];
 const OFFLINE = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
 
 /** The browser on PATH, if there is one. Playwright's own download is never used. */
-export const executablePath = NAMES.flatMap((name) =>
-  (process.env.PATH ?? "").split(path.delimiter).map((folder) => path.join(folder, name)),
-).find((file) => fs.existsSync(file));
+export const executablePath = findOnPath(NAMES);
+
+export function findOnPath(names) {
+  const folders = (process.env.PATH ?? "").split(path.delimiter);
+  return names.flatMap((name) => folders.map((folder) => path.join(folder, name))).find((file) => fs.existsSync(file));
+}
 
 /** With scrollbars, as people have them. */
 export function launchChromium() {
