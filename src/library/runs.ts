@@ -1,8 +1,11 @@
 import type { InputOf } from "../core/operation";
+import { type CleanResult, cleanRuns } from "../runs/operations/clean";
+import { type FlowList, listFlows } from "../runs/operations/flows";
 import { askPerson, type HandInResult, handIn } from "../runs/operations/hand-in";
+import { landRun } from "../runs/operations/land";
 import { type NextStep, nextStep, waitForRun } from "../runs/operations/next";
 import { answerRun, approveRun, rejectRun, resetRun, retryRun } from "../runs/operations/person";
-import { type FlowList, initRuns, listFlows, type RunInitResult } from "../runs/operations/project";
+import { initRuns, type RunInitResult } from "../runs/operations/project";
 import { startRun } from "../runs/operations/start";
 import { type RunView, readLiveRuns, readRun } from "../runs/operations/view";
 import { type Warned, withBoard, withReport, withReportAsync } from "./call";
@@ -40,6 +43,16 @@ export function handInBoardStep(input: HandInInput, cwd?: string): Warned<HandIn
 /** Waits while a gate runs or a review is out. Rejects with WL7404 when the time is up. */
 export function waitForBoardRun(input: RunWaitInput = {}, cwd?: string): Promise<Warned<NextStep>> {
   return withReportAsync(waitForRun, input, cwd);
+}
+
+/** At a ship step, starts the gate that merges the work into the base. */
+export function landBoardRun(input: InputOf<typeof landRun> = {}, cwd?: string): Warned<NextStep> {
+  return withReport(landRun, input, cwd);
+}
+
+/** Removes the worktrees and branches of landed work. */
+export function cleanBoardRuns(input: InputOf<typeof cleanRuns> = {}, cwd?: string): Warned<CleanResult> {
+  return withReport(cleanRuns, input, cwd);
 }
 
 export function askInBoardRun(input: RunAskInput, cwd?: string): Warned<NextStep> {

@@ -1,6 +1,7 @@
 import { type Fields, type Given, optional, required } from "../fields/field";
 import { oneOf } from "../fields/values";
 import { askPerson, handIn } from "../runs/operations/hand-in";
+import { landRun } from "../runs/operations/land";
 import { type NextStep, nextStep, waitForRun } from "../runs/operations/next";
 import { startRun } from "../runs/operations/start";
 import { readRun } from "../runs/operations/view";
@@ -20,6 +21,7 @@ const ACTIONS = {
     if (lacksWorker(board, now)) return noted(board, now);
     return waitForRun(board, { id: now.item, timeoutMs, signal }, caller);
   }),
+  land: runAction(landRun, (input, { board, caller }) => noted(board, landRun(board, input, caller))),
   ask: runAction(askPerson, (input, { board, caller }) => askPerson(board, input, caller)),
 };
 
@@ -29,7 +31,7 @@ const FIELDS_OF_ANY_ACTION: Fields = Object.fromEntries(
 
 export const RUN_TOOL: Tool = tool(
   "writes",
-  "An item's gated run. start (flow, worktree); next gives the step; done hands in its `output`; wait for a gate; ask the user a `question`. Checks start only from your shell.",
+  "An item's gated run. start (flow, worktree); next gives the step; done hands in its `output`; wait for a gate; land at ship; ask the user a `question`. Checks start only from your shell.",
   { action: required(oneOf("action", Object.keys(ACTIONS) as (keyof typeof ACTIONS)[])), ...FIELDS_OF_ANY_ACTION },
   ({ action, ...input }, call) => ACTIONS[action].run(toolInput(ACTIONS[action].fields, input), call),
 );
@@ -44,7 +46,8 @@ function runAction<Shape extends Fields>(
 function noted(board: Board, next: NextStep): NextStep {
   if (lacksWorker(board, next))
     board.warnings.add(
-      `The gate has not started, since this server runs no project commands. Run \`board run wait ${next.item}\` in your shell.`,
+      "The gate has not started, since this server runs no project commands.",
+      `Run \`board run wait ${next.item}\` in your shell.`,
     );
   return next;
 }

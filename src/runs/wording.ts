@@ -1,10 +1,13 @@
 import { shellWord } from "../core/shell-word";
 import { shortCommit } from "../git/git";
+import type { PauseKind } from "../store/runs/item-run-format";
 import type { Run } from "../store/runs/run-format";
-import { currentStep, needsWorker } from "./engine/position";
+import { currentStep, MOST_LOST_ATTEMPTS, needsWorker } from "./engine/position";
+
+export const NO_TEST_CHANGED = "No test was added or changed.";
 
 /** Where the run stands, and what to type next. */
-export function statusMessage(run: Run): string {
+export function statusMessage(run: Run, endsTurn = false): string {
   const { item, ask } = run;
   const step = currentStep(run);
   switch (run.status) {
@@ -14,30 +17,62 @@ export function statusMessage(run: Run): string {
       const doing = needsWorker(run)
         ? `The board runs ${step.id} on`
         : `${ask?.to ?? "The reviewer"} is asked to review`;
-      return `${doing} commit ${shortCommit(run.commit)}. Do not edit or commit. Run \`board run wait ${item}\`.`;
+      const then = endsTurn ? "End your turn: you will be started again." : `Run \`board run wait ${item}\`.`;
+      return `${doing} commit ${shortCommit(run.commit)}. Do not edit or commit. ${then}`;
     }
     case "waiting":
     case "blocked":
-      return `${run.pause?.reason}\n${personsMove(run)} An agent shows this to its user and ends its turn; afterwards it runs \`board run next ${item}\`.`;
+      return `${run.pause?.reason}\n${wayOn(run)}`;
     case "reset":
       return `The run was reset; the branch ${run.branch} and its files are kept. Start another with \`board run start ${item}\`.`;
     default:
-      return `The run is ${run.status}, and nothing is left to do. \`board log ${item}\` shows what happened.`;
+      return `The run is ${run.status}${run.landed ? `: ${run.base} has the work as ${shortCommit(run.landed)}` : ", and nothing is left to do"}. \`board log ${item}\` shows what happened.`;
   }
 }
 
-function personsMove({ item, pause, base }: Run): string {
-  const reject = `\`board run reject ${item} "<why>"\``;
-  if (pause?.kind === "question") return `A person answers with \`board run answer ${item} "<answer>"\`.`;
-  if (pause?.kind === "fix-merge")
-    return `A person merges it into the local ${base} and runs \`board run next ${item}\`, or runs ${reject}.`;
-  if (pause?.kind !== "blocked") return `A person runs \`board run approve ${item}\` or ${reject}.`;
-  return `A person clears the cause and runs \`board run retry ${item}\`, or ends the run with \`board run reset ${item}\`.`;
+/** What ends a pause. */
+function wayOn({ item, pause, base, fix, counts }: Run): string {
+  const command = (words: string, text = ""): string => `\`board run ${words} ${item}${text && ` "<${text}>"`}\``;
+  const decide = `A person runs ${command("approve")} or ${command("reject", "why")}.`;
+  const longerWait = `A sandbox ends the worker with the command that started it, so after the retry keep one wait running until the gate ends: \`board run wait ${item} --timeout 3600\`. `;
+  const ways: Record<PauseKind, string> = {
+    question: `A person answers with ${command("answer", "answer")}.`,
+    approval: decide,
+    "no-change": decide,
+    "fix-merge": `A person merges it into the local ${base} (\`git merge ${shellWord(fix?.branch ?? "")}\`) and runs ${command("next")}, or runs ${command("reject", "why")}.`,
+    blocked: `${counts.lost >= MOST_LOST_ATTEMPTS ? longerWait : ""}A person clears the cause and runs ${command("retry")}, or ends the run with ${command("reset")}.`,
+    checkout: `A person commits, stashes or finishes what is in the way, and runs ${command("retry")}.`,
+    "base-fix": "The run goes on by itself once that fix is merged, and its agent then gets a message.",
+  };
+  const way = ways[pause?.kind ?? "blocked"];
+  if (pause?.kind === "base-fix") return way;
+  return `${way} An agent shows this to its user and ends its turn; afterwards it runs ${command("next")}.`;
 }
 
-/** By commits alone, so that it still shows the change once the branch is merged. */
-export function diffCommand({ fork, commit, base }: Run): string {
-  return fork ? `git diff ${fork} ${commit}` : `git diff ${shellWord(base)}...${commit}`;
+/** Where a reviewer finds the change. The commands name commits alone, so they still work once the branch is merged. */
+export function changeToReview({ branch, commit, worktree, fork, base, judged, changesTests, outputs }: Run): string {
+  const diff = fork ? `git diff ${fork} ${commit}` : `git diff ${shellWord(base)}...${commit}`;
+  const isLaterRound = judged !== undefined && judged.commit !== commit;
+  return [
+    `The checks passed on the branch ${branch} at commit ${commit}, checked out in ${worktree}. See the change with:`,
+    `    ${diff}`,
+    isLaterRound && `What changed since the last verdict:\n\n    git diff ${judged.commit} ${commit}`,
+    isLaterRound &&
+      judged.fork !== fork &&
+      `That includes what came in from ${base}. The branch's own commits, with how each conflict was resolved:\n\n    git log --patch --remerge-diff ${commit} --not ${judged.commit} ${fork}`,
+    changesTests === false &&
+      [
+        NO_TEST_CHANGED,
+        ...Object.values(outputs).flatMap(({ testsReason }) => (testsReason ? `The reason given: ${testsReason}` : [])),
+      ].join(" "),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+/** Short enough for a subject. */
+export function firstLine(text: string): string {
+  return [...(text.split("\n", 1)[0] as string)].slice(0, 200).join("");
 }
 
 export function listFiles(files: string[]): string {

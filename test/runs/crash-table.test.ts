@@ -1,7 +1,7 @@
 import { beforeEach } from "vitest";
 import { addBoardItem, initBoard, startBoardRun } from "../../src";
 import { record } from "../../src/runs/engine/record";
-import { readStanding } from "../../src/runs/engine/standing";
+import { readRunAndItem } from "../../src/runs/engine/run-and-item";
 import { askPerson } from "../../src/runs/operations/hand-in";
 import { resetRun } from "../../src/runs/operations/person";
 import { transact } from "../../src/store/journal/transaction";
@@ -23,7 +23,7 @@ beforeEach(async () => {
 });
 
 const happen = (board, ...occurrences) => {
-  for (const one of occurrences) transact(board, (change) => record(change, readStanding(change, 1), one, null));
+  for (const one of occurrences) transact(board, (change) => record(change, readRunAndItem(change, 1), one, null));
 };
 const atCheck = ({ path }) =>
   happen(openBoard({ cwd: path }), { kind: "handed-in", tip: "abc", output: {} }, { kind: "claimed" });

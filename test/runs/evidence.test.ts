@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import * as z from "zod";
 import { addBoardItem, startBoardRun, trackBoard } from "../../src";
 import { editObjection } from "../../src/runs/steps/edit-rules";
-import { kindOf } from "../../src/runs/steps/steps";
+import { handInOf } from "../../src/runs/steps/hand-ins";
 import { Project } from "../support/project";
 import { claiming, PR, shop, started, Task } from "./shop";
 
@@ -32,7 +32,7 @@ test("a hand-in is checked as JSON, then for shape, with every error and its pla
 test.each(["analyze", "reproduce", "plan", "implement", "ship", "fix"])(
   "the example of %s passes its own schema, also as printed",
   (type) => {
-    const { schema, example } = kindOf({ id: type, type, reproduce: type === "reproduce" });
+    const { schema, example } = handInOf({ id: type, type, reproduce: type === "reproduce" });
     expect(schema().safeParse(example).error).toBeUndefined();
     expect(z.fromJSONSchema(z.toJSONSchema(schema())).safeParse(example).error).toBeUndefined();
   },

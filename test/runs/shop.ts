@@ -9,10 +9,13 @@ export const PR = { summary: "Shipped", pr: "https://example.com/pull/1" };
 
 export const checks = (run: string, more = {}) => ({ checks: { default: [{ name: "test", run, ...more }] } });
 
+/** A flow that lands with no review. */
+const LANDS = { flows: { lands: ["implement", "check", "land"].map((type) => ({ id: type, type })) } };
+
 /** A repository whose config is committed to main. */
 export function shop(config = {}, files: Record<string, string> = {}) {
   const project = repositoryWithBoard();
-  project.write("board.config.json", JSON.stringify({ ...checks(PASSES_WITHOUT_BUG), ...config }));
+  project.write("board.config.json", JSON.stringify({ ...checks(PASSES_WITHOUT_BUG), ...LANDS, ...config }));
   for (const [name, text] of Object.entries(files)) project.write(name, text);
   project.commitAll("configure");
   return project;
@@ -80,6 +83,22 @@ export class Task {
     // A spare worker that is slow to start would take up what the test does next.
     awaitWorkersIn(this.project.path);
     return next;
+  }
+
+  /** Implements, has the reviewer approve, and waits for the gates after that. */
+  async review(files?: Record<string, string | null>, more = {}) {
+    this.implement(files);
+    await this.untilReview();
+    this.verdict("approved", more);
+    const next = await this.wait();
+    awaitWorkersIn(this.project.path);
+    return next;
+  }
+
+  /** What each git command in the newest request for review prints. */
+  gitCommandsOfRequest() {
+    const { body } = this.mail("rev").findLast(({ ask }) => ask);
+    return [...body.matchAll(/^ {4}git (.*)/gm)].map(([, words]) => this.project.git(...words.split(" ")));
   }
 
   async untilReview() {

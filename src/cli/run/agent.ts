@@ -1,11 +1,14 @@
 import { optional, required } from "../../fields/field";
 import { itemId, line } from "../../fields/values";
 import { LARGEST_CONFIG } from "../../runs/config/config";
-import { impliedItem } from "../../runs/engine/standing";
-import { work } from "../../runs/gates/worker";
+import { impliedItem } from "../../runs/engine/run-and-item";
+import { runGates } from "../../runs/gates/worker";
+import { cleanRuns } from "../../runs/operations/clean";
+import { listFlows } from "../../runs/operations/flows";
 import { askPerson, handIn } from "../../runs/operations/hand-in";
+import { landRun } from "../../runs/operations/land";
 import { nextStep, waitForRun } from "../../runs/operations/next";
-import { initRuns, listFlows } from "../../runs/operations/project";
+import { initRuns } from "../../runs/operations/project";
 import { startRun } from "../../runs/operations/start";
 import { readRun } from "../../runs/operations/view";
 import type { Board } from "../../store/locate/board";
@@ -40,7 +43,7 @@ export const AGENT_ACTIONS: Action[] = [
       });
       const rows = result.flows.map(({ name, builtIn, steps }) => [
         name,
-        builtIn ? "built in" : "config",
+        `${builtIn ? "built in" : "config"}${name === result.defaultFlow ? ", default" : ""}`,
         steps.map(({ id }) => id).join(" → "),
       ]);
       return { result, text: () => table(rows) };
@@ -68,7 +71,7 @@ export const AGENT_ACTIONS: Action[] = [
     summary: "Hand in the open step",
     fields: handIn.fields,
     words: ["id"],
-    examples: [`run done 1 --output '{"plan":"1. Round only the sum."}'`, "run done --output @/tmp/plan.json"],
+    examples: [`run done 1 --output '{"plan":"1. Round only the sum."}'`, "run done --output '@/tmp/plan.json'"],
     run(input, call) {
       const result = call.perform(handIn, input);
       return { result, text: (style) => paragraphs(style.paint("green", "Accepted."), nextText(style, result.next)) };
@@ -84,6 +87,29 @@ export const AGENT_ACTIONS: Action[] = [
       const { id = impliedItem(call.board) } = input;
       const waiting = call.perform(waitForRun, { ...input, id });
       return outcomeOf(await withWaitingLine(call, () => activityLine(call.board, id), waiting));
+    },
+  }),
+  action({
+    name: "run land",
+    summary: "At a ship step, have the board merge the work",
+    fields: landRun.fields,
+    words: ["id"],
+    examples: ["run land 1"],
+    run: (input, call) => outcomeOf(call.perform(landRun, input)),
+  }),
+  action({
+    name: "run clean",
+    summary: "Remove the worktrees and branches of landed work",
+    fields: cleanRuns.fields,
+    words: ["id"],
+    examples: ["run clean", "run clean 1"],
+    run(input, call) {
+      const result = call.perform(cleanRuns, input);
+      const lines = [
+        ...result.removed.map(({ worktree, branch }) => `Removed ${worktree} and the branch ${branch}.`),
+        ...result.kept.map(({ worktree, reason }) => `Kept ${worktree}: ${reason}.`),
+      ];
+      return { result, text: (style) => style.block(lines.join("\n") || "There is nothing to remove.") };
     },
   }),
   action({
@@ -104,7 +130,7 @@ export const WORKER = action({
   words: ["id"],
   examples: ["run worker 1"],
   async run({ id }, { board }) {
-    await work(board, id);
+    await runGates(board, id);
     return { result: {}, text: () => "The worker has nothing more to do." };
   },
 });

@@ -19,11 +19,8 @@ export function outcomeOf(next: NextStep): Outcome {
   return { result: next, text: (style) => nextText(style, next) };
 }
 
-export function nextText(
-  style: Style,
-  { item, flow, status, step, message, instructions, output, context }: NextStep,
-): string {
-  const { steps, proofs, running } = context;
+export function nextText(style: Style, { item, flow, status, step, message, instructions, context }: NextStep): string {
+  const { steps, proofs, running, failure, remarks } = context;
   const isOver = status === "shipped" || status === "done";
   const trail = steps.map((id) =>
     id === step.id && !isOver ? style.paint("bold", `[${style.line(id)}]`) : style.line(id),
@@ -34,11 +31,12 @@ export function nextText(
       style.line(`Proven: ${proofs.map((proof) => `${proof.step} at ${shortCommit(proof.commit)}`).join(", ")}`),
     running &&
       style.line(`Running ${running.name} for ${age(running.startedAt)}: ${running.command} (log: ${running.log})`),
+    failure && !instructions && style.line(`Failed: ${failure.command} (log: ${failure.log})`),
   ];
+  // Instructions end with what to type, which is all that the message would add.
   return paragraphs(
     heading.filter(Boolean).join("\n"),
-    style.block(instructions ?? ""),
-    output ? `Its schema: ${JSON.stringify(output.schema)}` : false,
-    style.block(message),
+    remarks ? style.block(`The reviewer approved, and said: ${remarks}`) : false,
+    style.block(instructions ?? message),
   );
 }

@@ -28,7 +28,7 @@ export const PERSON_ACTIONS: Action[] = [
   }),
   decision(retryRun, {
     name: "run retry",
-    summary: "Merge the base in, and go on with a blocked run",
+    summary: "Go on with a run that has stopped",
     words: ["id"],
     examples: ["run retry 1"],
   }),

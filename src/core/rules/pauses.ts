@@ -1,13 +1,15 @@
-import type { Pause, Run } from "../../store/runs/run-format";
+import type { Run } from "../../store/runs/run-format";
+import { shellWord } from "../shell-word";
 
 /** Why a run waits for a person, and the command that settles it. */
-export function personsMoveOn({ item, pause }: Run): { reason: string; command: string } | undefined {
-  if (!pause) return undefined;
-  const commands: Record<Pause["kind"], string> = {
+export function personsMoveOn({ item, pause, fix }: Run): { reason: string; command: string } | undefined {
+  if (!pause || pause.kind === "base-fix") return undefined;
+  const commands: Record<typeof pause.kind, string> = {
     question: `board run answer ${item} "<answer>"`,
     approval: `board run approve ${item}`,
     "no-change": `board run approve ${item}`,
-    "fix-merge": `board run next ${item}`,
+    "fix-merge": `git merge ${shellWord(fix?.branch ?? "")} && board run next ${item}`,
+    checkout: `board run retry ${item}`,
     blocked: `board run retry ${item}`,
   };
   return { reason: pause.reason, command: commands[pause.kind] };

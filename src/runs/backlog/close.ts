@@ -5,8 +5,7 @@ import { hasLiveRun } from "../../core/rules/run-rules";
 import { HUMAN } from "../../core/rules/states";
 import { readItem } from "../../store/items/item-files";
 import { transact } from "../../store/journal/transaction";
-import { record } from "../engine/record";
-import { readStanding } from "../engine/standing";
+import { endRun } from "../operations/person";
 
 /** Drops an item. If its run is live, only a person may, and the run ends in the same transaction. */
 export const closeItem = operation(
@@ -16,7 +15,7 @@ export const closeItem = operation(
       const item = readItem(change, input.id);
       if (hasLiveRun(item)) {
         requirePerson(caller, "Closing an item that has a live run");
-        record(change, readStanding(change, item.id), { kind: "reset" }, HUMAN);
+        endRun(change, item.id, HUMAN);
       }
       return closeIn(change, item, hasLiveRun(item) ? { ...input, by: input.by ?? HUMAN } : input);
     }),

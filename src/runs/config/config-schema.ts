@@ -28,6 +28,7 @@ export function configSchema() {
   return z.strictObject({
     $schema: z.optional(z.string()),
     baseBranch: z.optional(about(text, "The branch that tasks start from and are merged into")),
+    defaultFlow: z.optional(about(name, "The flow of every item that names none. With it, take starts the run")),
     setup: about(z._default(z.array(text), []), "Shell commands that prepare a checkout"),
     checks: about(z.record(name, commands), "Sets of shell commands that must exit 0. One is named default"),
     flows: about(

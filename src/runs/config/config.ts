@@ -20,6 +20,7 @@ export interface ProjectConfig {
   /** The default branch, which holds the config. */
   source: string;
   base: string;
+  defaultFlow: string | undefined;
   flows: Record<string, Step[]>;
   settings: RunSettings;
 }
@@ -28,8 +29,8 @@ export interface ProjectConfig {
 export function checkoutOf({ project, checkout: here }: Board): Checkout {
   const home = findCheckout(project);
   const checkout = !home || here?.commonDirectory === home.commonDirectory ? here : home;
-  if (checkout) return checkout;
-  throw runRefused(`A run needs a git repository, and ${project} is in none. Run \`git init\`, and commit.`);
+  if (checkout) return { ...checkout, main: (home ?? checkout).main };
+  throw runRefused(`A run needs a git repository, and ${project} is in none.`, {}, "Run `git init`, and commit.");
 }
 
 /** The config at the tip of the default branch, where no task can weaken it; or a `draft` of it. */
@@ -38,7 +39,9 @@ export function loadConfig(repository: string, draft?: string): ProjectConfig {
   if (!source) {
     git(repository, ["rev-parse", "--git-dir"]);
     throw runRefused(
-      "There is no default branch: neither main, master nor the one that origin/HEAD names. Make one with `git branch main`.",
+      "There is no default branch: neither main, master nor the one that origin/HEAD names.",
+      {},
+      "Make one with `git branch main`.",
     );
   }
   const read = (file: string): Buffer | undefined => fileAt(repository, `refs/heads/${source}`, file);
@@ -51,7 +54,9 @@ export function loadConfig(repository: string, draft?: string): ProjectConfig {
   const bytes = draft === undefined ? read(CONFIG_FILE) : Buffer.from(draft);
   if (!bytes)
     throw runRefused(
-      `The branch ${source} has no ${CONFIG_FILE}. Write one with \`board run init\`, and commit it to ${source}.`,
+      `The branch ${source} has no ${CONFIG_FILE}.`,
+      {},
+      `Write one with \`board run init\`, and commit it to ${source}.`,
     );
   if (bytes.length > LARGEST_CONFIG) throw refusal([`The file is over the limit of ${sizeInWords(LARGEST_CONFIG)}.`]);
   const text = decodeText(bytes);
@@ -64,10 +69,12 @@ export function loadConfig(repository: string, draft?: string): ProjectConfig {
   if (base && !tipOf(repository, base)) errors.push(`baseBranch: there is no local branch ${base}.`);
   const rules = readRules(Array.isArray(value.rules) ? value.rules : [], read, errors);
   if (errors.length > 0) throw refusal(errors);
-  const { flows, setup, checks, instructions, review, limits, fix } = schema.parse(value);
+
+  const { defaultFlow, flows, setup, checks, instructions, review, limits, fix } = schema.parse(value);
   return {
     source,
     base,
+    defaultFlow,
     flows: { ...BUILT_IN_FLOWS, ...flows },
     settings: { setup, checks, instructions, rules, review, limits, fix },
   };

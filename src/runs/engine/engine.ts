@@ -1,12 +1,17 @@
 import type { Run } from "../../store/runs/run-format";
+import { isDelivery, isImplement, traitsOf } from "../steps/step-types";
+import { firstLine } from "../wording";
 import type { Effect, EngineEvent } from "./events";
 import { claimGate, settleGate } from "./gate-rules";
-import { currentStep, isGate, isHeld, judgesCode } from "./position";
+import { awaitsAttempt, currentStep, judgesCode } from "./position";
 import { Transition } from "./transition";
+
+const TASK_CHANGED =
+  "The task's text has changed since your hand-in. Make the code meet it, or if it does already, hand it in as it is.";
 
 /** The engine: what becomes of a run when something happens. It reads and writes nothing. */
 export function advance(run: Run, event: EngineEvent): { run: Run; effects: Effect[] } {
-  if (event.kind === "gate-ended" && event.attempt !== undefined && !isHeld(run, event.attempt))
+  if (event.kind === "gate-ended" && event.attempt !== undefined && !awaitsAttempt(run, event.attempt))
     return { run, effects: [] };
   const next = new Transition(run);
   apply(next, event);
@@ -24,7 +29,12 @@ function apply(next: Transition, event: EngineEvent): void {
     case "handed-in":
       next.log("accepted", `handed in ${step.id}`, JSON.stringify(event.output, null, 2), event.tip);
       run.outputs[step.id] = event.output;
-      takeHandIn(next, event.output, event.tip);
+      if (event.unchecked) next.startLanding(event.unchecked);
+      else takeHandIn(next, event.output, event.tip);
+      break;
+    case "land-requested":
+      next.log("land-requested", `asked to land on ${run.base}`, undefined, run.commit);
+      next.startLanding();
       break;
     case "asked":
       next.pause("question", event.question);
@@ -48,6 +58,10 @@ function apply(next: Transition, event: EngineEvent): void {
       next.log("code-moved", "the code moved, so it is judged again", undefined, event.tip);
       next.judgeAgain(event.tip);
       break;
+    case "task-changed":
+      next.log("task-changed", "the task's text changed, so the code must be held against it");
+      next.goBack({ reason: TASK_CHANGED, codeMayStand: true });
+      break;
     case "approved":
       decide(
         next,
@@ -63,17 +77,23 @@ function apply(next: Transition, event: EngineEvent): void {
       takeRejection(next, event.why);
       break;
     case "retried":
-      decide(next, "retried", `retried the run, with ${run.base} merged in`);
+      decide(next, "retried", "retried the run");
       run.counts = { failedChecks: 0, fixes: 0, reviewRounds: 0, moves: 0, lost: 0 };
-      if (step.type === "implement") next.resume();
-      else next.judgeAgain(event.tip);
+      next.tryAgain(event.tip);
       break;
     case "fix-merged":
-      decide(next, "fix-merged", `the fix is on ${run.base}, which was merged in`);
-      next.judgeAgain(event.tip);
+      decide(next, event.kind, `the fix is on ${run.base}, so the gates run again`);
+      next.tryAgain(event.tip);
       break;
-    case "merge-failed":
-      run.fix = undefined;
+    case "base-changed":
+      decide(next, event.kind, `the wait for a fix of ${run.base} is over, so the gates run again`);
+      next.tryAgain(event.tip);
+      break;
+    case "way-cleared":
+      decide(next, event.kind, "nothing is in the way any more, so the landing goes on");
+      next.tryAgain(event.tip);
+      break;
+    case "set-aside":
       next.pause("blocked", event.reason);
       break;
     case "item-strayed":
@@ -90,6 +110,8 @@ function takeHandIn(next: Transition, output: Record<string, unknown>, tip: stri
   const { run } = next;
   const reason = String(output.reason);
   run.counts.moves = 0;
+  if (typeof output.mergeCommit === "string") run.landed = output.mergeCommit;
+
   if (output.noChange) {
     run.commit = tip;
     next.pause("no-change", `The agent says that nothing needs to change: ${output.noChange}`);
@@ -122,24 +144,32 @@ function takeRejection(next: Transition, why: string): void {
   const { run } = next;
   const back = { reason: "A person rejected it.", detail: why };
   if (run.pause?.kind === "approval") {
-    // After gates, what is approved is the code; before them, the hand-in just made.
+    // An approve step after the gates is about the code. Before them, it is about the latest hand-in, such as a plan.
     const isOfCode = run.proofs.length > 0;
-    next.goBack(back, (step) => (isOfCode ? step.type === "implement" : !isGate(step) && step.type !== "approve"));
+    next.goBack(back, isOfCode ? isImplement : (step): boolean => traitsOf(step).doneBy === "agent");
+  } else if (isDelivery(currentStep(run))) {
+    next.goBack(back);
   } else {
     run.back = { ...back, detail: [why, run.back?.detail].filter(Boolean).join("\n\n") };
     next.resume();
   }
 }
 
-/** A person's decision also goes to the assignee, whom it wakes. */
+/** Logs a decision, or the end of a wait, and mails it to the assignee, which wakes that agent. */
 function decide(next: Transition, event: string, summary: string, why = "", commit?: string): void {
   const { item } = next.run;
   next.log(event, summary, why || undefined, commit);
   const body = [why, event !== "reset" && `Go on with \`board run next ${item}\`.`].filter(Boolean).join("\n\n");
-  next.effects.push({ kind: "mail", to: "assignee", subject: `Item ${item}: ${summary}`, body });
+  next.effects.push({
+    kind: "mail",
+    to: "assignee",
+    subject: `Item ${item}: ${summary}`,
+    body,
+    notice: true,
+  });
 }
 
 function asMessage(text: string): { subject: string; body: string } {
-  const subject = [...(text.split("\n", 1)[0] as string)].slice(0, 200).join("");
+  const subject = firstLine(text);
   return { subject, body: subject === text ? "" : text };
 }

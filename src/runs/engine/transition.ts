@@ -1,8 +1,10 @@
 import { shortCommit } from "../../git/git";
-import type { Pause, Run, Step } from "../../store/runs/run-format";
-import { diffCommand, statusMessage } from "../wording";
+import type { PauseKind } from "../../store/runs/item-run-format";
+import type { Pause, Run, Setback, Step } from "../../store/runs/run-format";
+import { changesCode, isApproval, isDelivery, isGate, isImplement, isReview, traitsOf } from "../steps/step-types";
+import { changeToReview, statusMessage } from "../wording";
 import type { Effect } from "./events";
-import { changesCode, currentStep, firstSinceChange, isGate, itemStateOf, judgesCode } from "./position";
+import { currentStep, firstSinceChange, itemStateOf, judgesCode } from "./position";
 
 /** The engine's working copy of a run, with the moves that events are made of. */
 export class Transition {
@@ -20,46 +22,74 @@ export class Transition {
   enter(index: number, commit = this.run.commit): void {
     const { run } = this;
     this.leave();
-    Object.assign(run, { index, commit, fix: undefined });
+    Object.assign(run, { index, commit, fix: undefined, baseFailure: undefined, landing: undefined });
+
     const step = currentStep(run);
     if (changesCode(step)) run.proofs = [];
     run.status = isGate(step) ? "running_gate" : "agent";
-    if (step.type === "approve") {
+    if (isApproval(step)) {
       const subject = judgesCode(step, index, run.steps) ? ` of commit ${shortCommit(commit)}` : "";
       this.pause("approval", `The step ${step.id} needs a person's approval${subject}.`);
     }
-    if (step.type === "review" && !run.settings.review) this.requestReview(step);
+    if (isReview(step) && !run.settings.review) this.requestReview(step);
   }
 
   proceed(commit = this.run.commit): void {
     const { run } = this;
-    run.back = undefined;
+    Object.assign(run, { back: undefined, failure: undefined });
     if (run.index + 1 < run.steps.length) this.enter(run.index + 1, commit);
     else this.finish();
   }
 
   /** To the nearest step that `fits`, with the reason why. */
-  goBack(back: Run["back"], fits = (step: Step): boolean => step.type === "implement"): void {
+  goBack(back: Setback, fits = isImplement): void {
     this.run.back = back;
     this.enter(this.run.steps.slice(0, this.run.index + 1).findLastIndex(fits));
   }
 
-  /** An approval before the gates holds only for the commit that it was given to. */
+  /** Starts the gates again on `tip`. A person who approved other code before the gates is asked again too. */
   judgeAgain(tip: string): void {
     const { run } = this;
-    run.proofs = [];
+    Object.assign(run, { proofs: [], failure: undefined });
     this.enter(firstSinceChange(run, tip === run.commit ? isGate : judgesCode), tip);
   }
 
-  pause(kind: Pause["kind"], reason: string): void {
+  /** Goes on after a wait or a block, whose cause may have been cured on the base. */
+  tryAgain(tip: string): void {
+    const { run } = this;
+    const wasSetAsideAtFix = run.fix !== undefined && run.pause?.kind === "blocked";
+    if (!wasSetAsideAtFix) Object.assign(run, { fix: undefined, baseFailure: undefined });
+
+    const step = currentStep(run);
+    if (traitsOf(step).doneBy === "agent") {
+      if (isImplement(step)) run.mergesBase = true;
+      this.resume();
+    } else if (isDelivery(step) && tip === run.commit) {
+      // A landing merges with the newest base anyway, so its proofs still stand.
+      this.leave();
+      Object.assign(run, { status: "running_gate", back: undefined, failure: undefined });
+    } else {
+      run.mergesBase = true;
+      this.judgeAgain(tip);
+    }
+  }
+
+  /** Turns the ship step into the land gate. */
+  startLanding(mergeCommit?: string): void {
+    Object.assign(this.run, { landing: { mergeCommit }, status: "running_gate" });
+  }
+
+  pause(kind: PauseKind, reason: string, obstacle?: Pause["obstacle"]): void {
     const { run } = this;
     this.leave();
     run.status = kind === "blocked" ? "blocked" : "waiting";
-    run.pause = { kind, reason };
+    run.pause = { kind, reason, ...(obstacle && { obstacle }) };
     if (kind === "blocked") this.log("blocked", "blocked the run", reason);
-    if (kind === "question") return;
+
+    // A question is mail of its own, and the person hears of a failing base from the one run that repairs it.
+    if (kind === "question" || kind === "base-fix") return;
     const subject = `The run of item ${run.item} ${kind === "blocked" ? "is blocked" : "waits for you"}`;
-    this.effects.push({ kind: "mail", to: "human", subject, body: statusMessage(run) });
+    this.effects.push({ kind: "mail", to: "human", subject, body: statusMessage(run), notice: true });
   }
 
   /** Back to the agent, at the same step. */
@@ -68,7 +98,7 @@ export class Transition {
     this.run.status = "agent";
   }
 
-  /** Drops all that belongs to the present wait or gate. */
+  /** Ends the present wait or gate: withdraws its ask, and lets go of its worker. */
   leave(): void {
     const { run } = this;
     if (run.ask) this.effects.push({ kind: "withdraw", ...run.ask });
@@ -77,9 +107,10 @@ export class Transition {
   }
 
   private requestReview(step: Step): void {
-    const { item, branch, commit, settings } = this.run;
-    const request = `The checks passed on the branch ${branch} at commit ${commit}. See the change with:\n\n    ${diffCommand(this.run)}`;
-    const body = [request, settings.instructions.review, step.instructions].filter(Boolean).join("\n\n");
+    const { item, commit, settings } = this.run;
+    const body = [changeToReview(this.run), settings.instructions.review, step.instructions]
+      .filter(Boolean)
+      .join("\n\n");
     const subject = `Review item ${item} at ${shortCommit(commit)}`;
     this.effects.push({ kind: "mail", to: "reviewer", subject, body, commit, ask: true });
   }
@@ -87,10 +118,12 @@ export class Transition {
   private finish(): void {
     const { run } = this;
     this.leave();
-    run.status = currentStep(run).type === "ship" ? "shipped" : "done";
-    this.log(run.status, `the run is ${run.status}`, undefined, run.commit);
+    run.status = isDelivery(currentStep(run)) ? "shipped" : "done";
+    const place = run.landed ? `on ${run.base} as ${shortCommit(run.landed)}` : `not on ${run.base} yet`;
+    this.log(run.status, `the run is ${run.status}, and its work is ${place}`, undefined, run.commit);
     if (itemStateOf(run) === "approved") return;
-    const body = `The flow ${run.flow} has no review, so the item awaits your verdict. See the change with:\n\n    ${diffCommand(run)}`;
+
+    const body = `The flow ${run.flow} has no review, so the item awaits your verdict.\n\n${changeToReview(run)}`;
     const subject = `The run of item ${run.item} is ${run.status}`;
     this.effects.push({ kind: "mail", to: "reviewer", subject, body, commit: run.commit });
   }

@@ -1,36 +1,34 @@
+import { inFreshCheckout } from "../../git/fresh-checkout";
 import { readBoard } from "../../store/journal/snapshot";
 import type { LocalFile } from "../../store/local/local-files";
-import { tailOf } from "../../store/local/log-tail";
 import type { Board } from "../../store/locate/board";
 import { findRun, localRunFile } from "../../store/runs/run-files";
-import type { CheckCommand, Run } from "../../store/runs/run-format";
-import { Code } from "../code";
-import { movedOutcome } from "../engine/catch-up";
+import type { CheckCommand, Failure, Run } from "../../store/runs/run-format";
 import type { GateOutcome } from "../engine/events";
-import { isHeld } from "../engine/position";
+import { movedOutcome } from "../engine/news";
+import { awaitsAttempt } from "../engine/position";
+import { TaskBranch } from "../task-branch";
 import { listFiles } from "../wording";
 import { type Command, runCommand } from "./command";
 import { type Activity, heartbeatOf } from "./heartbeat";
-
-export interface Failure {
-  /** Such as "exited with 1". */
-  how: string;
-  log: string;
-  tail: string;
-}
+import { CHECKOUT_NOTE } from "./logs";
+import { WorkerTurns } from "./turns";
 
 /** One worker's try at one gate. */
 export class Attempt {
   readonly board: Board;
   readonly run: Run;
-  readonly code: Code;
+  readonly branch: TaskBranch;
+  readonly turns: WorkerTurns;
 
   private commands = 0;
+  private checkouts = 0;
 
   constructor(board: Board, run: Run) {
     this.board = board;
     this.run = run;
-    this.code = new Code(board, run);
+    this.branch = new TaskBranch(board, run);
+    this.turns = new WorkerTurns(board, run);
   }
 
   file(name: string): LocalFile {
@@ -44,30 +42,44 @@ export class Attempt {
   /** False once the run was reset, or another worker has taken over. */
   isCurrent(): boolean {
     const run = findRun(readBoard(this.board), this.run.item);
-    return run !== undefined && isHeld(run, this.run.attempt);
+    return run !== undefined && awaitsAttempt(run, this.run.attempt);
   }
 
+  /** Runs one of the project's commands, by default in the task's checkout. Only a failed one's log is kept. */
   async execute({ name, ...command }: CheckCommand & Partial<Command>): Promise<Failure | undefined> {
-    const logName = `${++this.commands}.log`;
-    const log = this.file(logName);
-    this.announce({
-      name,
-      command: command.run,
-      startedAt: new Date().toISOString(),
-      log: `${this.run.attempt}-${logName}`,
-    });
+    const logName = `${this.run.attempt}-${++this.commands}.log`;
+    const log = localRunFile(this.board, this.run.item, logName);
+    this.announce({ name, command: command.run, startedAt: new Date().toISOString(), log: logName });
+
     const how = await runCommand(this.run, { cwd: this.run.worktree, ...command, log });
-    return how === undefined ? undefined : { how, log: log.path, tail: tailOf(log) };
+    if (how !== undefined) return { name, command: command.run, how, log: logName };
+    log.remove();
+    return undefined;
   }
 
-  /** How the checkout differs from the commit under judgement, if it does. */
+  /** The folder is noted, so that `pruneLocalFiles` removes it if this worker is killed. */
+  inFreshCheckout<T>(commit: string, use: (folder: string) => Promise<T>): Promise<T> {
+    const note = this.file(`${++this.checkouts}${CHECKOUT_NOTE}`);
+    return inFreshCheckout(this.run.repository, commit, use, (folder) => note.replace(folder));
+  }
+
+  /** How the task's checkout differs from the commit under judgement, if it does. */
   disturbance(): (GateOutcome & { dirty?: true }) | undefined {
-    const checkout = this.code.checkout();
+    const checkout = this.branch.checkout();
     if (typeof checkout === "string") return { result: "stuck", reason: checkout };
     const { commit: tip, dirty } = checkout;
-    if (this.code.differs(this.run.commit, tip)) return movedOutcome(tip);
+    if (this.branch.differs(this.run.commit, tip)) return movedOutcome(tip);
     if (dirty.length === 0) return undefined;
     const reason = `The tree is not clean, so the result does not count. Commit or remove, or if a check writes them, have git ignore: ${listFiles(dirty)}.`;
     return { result: "moved", tip, reason, dirty: true };
+  }
+
+  /** Runs a gate that reads the task's checkout. Its result counts only if that held the judged commit throughout. */
+  async inUndisturbedCheckout(gate: () => Promise<GateOutcome>): Promise<GateOutcome> {
+    const before = this.disturbance();
+    // A dirty tree voids the result too, but the gate still runs, which gives the agent time to clean up.
+    if (before && !before.dirty) return before;
+    const outcome = await gate();
+    return this.disturbance() ?? before ?? outcome;
   }
 }

@@ -1,10 +1,9 @@
 import fs from "node:fs";
-import path from "node:path";
 import { runRefused } from "../../errors";
+import { spawnSelf } from "../../process/self";
 import { inaccessible } from "../../store/disk/failures";
 import type { LocalFile } from "../../store/local/local-files";
 import type { Board } from "../../store/locate/board";
-import { foldersUpFrom } from "../../store/locate/checkout";
 import { localRunFile } from "../../store/runs/run-files";
 import type { Run } from "../../store/runs/run-format";
 import { parseObject } from "../config/shape";
@@ -46,10 +45,6 @@ export function activityOf(board: Board, run: Run): Activity | undefined {
  */
 export function ensureWorker(board: Board, run: Run, onFailure?: (error: Error) => void): void {
   if (!needsWorker(run) || isWorkerAlive(board, run)) return;
-  // This code runs from dist/actions, from dist, or in tests from src.
-  const launchers = foldersUpFrom(__dirname).map((folder) => path.join(folder, "dist/launch.js"));
-  const launcher = launchers.find((file) => fs.existsSync(file));
-  if (!launcher) throw runRefused(`The worker's program is missing. Run \`board run wait ${run.item}\`.`);
   const log = localRunFile(board, run.item, "worker.log");
   let output: number;
   try {
@@ -58,15 +53,11 @@ export function ensureWorker(board: Board, run: Run, onFailure?: (error: Error) 
     throw inaccessible(board.directory, error, false);
   }
   const fail = (): void =>
-    onFailure?.(runRefused(`The gate's worker failed. See ${log.path}, then run \`board run wait ${run.item}\`.`));
-  process
-    .getBuiltinModule("node:child_process")
-    .spawn(process.execPath, [launcher, "run", "worker", String(run.item), "--root", board.project], {
-      cwd: board.project,
-      detached: true,
-      windowsHide: true,
-      stdio: ["ignore", output, output],
-    })
+    onFailure?.(
+      runRefused(`The gate's worker failed. See ${log.path}.`, {}, `Then run \`board run wait ${run.item}\`.`),
+    );
+  const words = ["run", "worker", String(run.item), "--root", board.project];
+  spawnSelf(words, { cwd: board.project, detached: true, stdio: ["ignore", "ignore", output] })
     .on("error", fail)
     .on("exit", (code) => code && fail())
     .unref();

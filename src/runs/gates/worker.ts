@@ -3,49 +3,66 @@ import type { BoardItem } from "../../store/items/item-format";
 import { transact } from "../../store/journal/transaction";
 import { keepFresh } from "../../store/local/keep-fresh";
 import type { Board } from "../../store/locate/board";
-import { catchUp } from "../engine/catch-up";
+import { catchUp, catchUpPausedRuns } from "../engine/catch-up";
 import type { GateOutcome } from "../engine/events";
 import { currentStep, needsWorker } from "../engine/position";
 import { record } from "../engine/record";
-import { readStanding, recordIfUnchanged } from "../engine/standing";
+import { readRunAndItem, recordIfUnchanged } from "../engine/run-and-item";
+import { runLanding } from "../landing/land";
+import type { StepTypeDoneBy } from "../steps/step-types";
 import { Attempt } from "./attempt";
 import { runCheck } from "./check";
 import { BEAT_MS, heartbeatOf, isWorkerAlive } from "./heartbeat";
+import { pruneLocalFiles } from "./logs";
 import { runReview } from "./review";
+
+const GATES: Record<
+  StepTypeDoneBy<"board" | "reviewer">,
+  (attempt: Attempt, item: BoardItem) => Promise<GateOutcome>
+> = {
+  check: runCheck,
+  review: runReview,
+  land: runLanding,
+};
 
 /**
  * The whole life of a worker: it runs gates until none is left or another worker has the run.
  * The process must end when this resolves, which also ends a command that it has abandoned.
  */
-export async function work(board: Board, id: number): Promise<void> {
-  for (let seen = catchUp(board, id); needsWorker(seen.run) && !isWorkerAlive(board, seen.run); ) {
-    const claimed = recordIfUnchanged(board, seen, { kind: "claimed" });
-    if (claimed?.run.claimedAt) {
-      const attempt = new Attempt(board, claimed.run);
-      const outcome = await whileCurrent(attempt, () => judge(attempt, claimed.item));
-      if (!outcome) return;
-      // The reviewer may have asked for changes while review.command ran.
-      if (currentStep(claimed.run).type === "review") catchUp(board, id);
-      const ended = { kind: "gate-ended", attempt: claimed.run.attempt, outcome } as const;
-      seen = transact(board, (change) => record(change, readStanding(change, id), ended, null));
-      heartbeatOf(board, claimed.run).remove();
-    } else seen = catchUp(board, id);
+export async function runGates(board: Board, id: number): Promise<void> {
+  for (
+    let seen = catchUp(board, id);
+    needsWorker(seen.run) && !isWorkerAlive(board, seen.run);
+    seen = catchUp(board, id)
+  ) {
+    const claimed = recordIfUnchanged(board, seen, [[{ kind: "claimed" }]]);
+    if (!claimed?.run.claimedAt) continue;
+
+    const attempt = new Attempt(board, claimed.run);
+    const outcome = await whileCurrent(attempt, () => judge(attempt, claimed.item));
+    if (!outcome) return;
+
+    // A verdict or an edit that came during the gate goes first, unless the work has landed, which nothing takes back.
+    const hasLanded = outcome.result === "passed" && outcome.facts?.landed !== undefined;
+    if (!hasLanded) catchUp(board, id);
+    const ended = { kind: "gate-ended", attempt: claimed.run.attempt, outcome } as const;
+    const { run } = transact(board, (change) => record(change, readRunAndItem(change, id), ended, null));
+    pruneLocalFiles(board, run);
+    // This may have been the work that repairs a failing base.
+    if (hasLanded) catchUpPausedRuns(board);
   }
 }
 
 async function judge(attempt: Attempt, item: BoardItem): Promise<GateOutcome> {
   try {
-    const before = attempt.disturbance();
-    // With a dirty tree the result is void too, but the time that the gate takes lets the agent clean up.
-    if (before && !before.dirty) return before;
-    const outcome = await (currentStep(attempt.run).type === "check" ? runCheck(attempt) : runReview(attempt, item));
-    return attempt.disturbance() ?? before ?? outcome;
+    pruneLocalFiles(attempt.board, attempt.run);
+    return await GATES[currentStep(attempt.run).type as keyof typeof GATES](attempt, item);
   } catch (error) {
     return { result: "stuck", reason: `The gate could not run: ${messageOf(error)}` };
   }
 }
 
-/** Keeps the heart beating during `task`, and gives up on it once the attempt no longer counts. */
+/** Renews the heartbeat file during `task`, and abandons the task once its attempt no longer counts. */
 async function whileCurrent<T>(attempt: Attempt, task: () => Promise<T>): Promise<T | undefined> {
   attempt.announce();
   const stopBeating = keepFresh(heartbeatOf(attempt.board, attempt.run), BEAT_MS);

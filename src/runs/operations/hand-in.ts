@@ -10,12 +10,13 @@ import type { Board } from "../../store/locate/board";
 import { appendRunEvent } from "../../store/runs/run-events";
 import { parseObject, shapeErrors } from "../config/shape";
 import { act } from "../engine/catch-up";
-import { currentStep, isGate } from "../engine/position";
-import type { Standing } from "../engine/record";
-import { impliedItem } from "../engine/standing";
-import { kindOf } from "../steps/steps";
+import { currentStep } from "../engine/position";
+import type { RunAndItem } from "../engine/record";
+import { impliedItem } from "../engine/run-and-item";
+import { handInOf } from "../steps/hand-ins";
+import { isGate } from "../steps/step-types";
 import { bulleted, statusMessage } from "../wording";
-import { carryOn, type NextStep, RUN_TARGET } from "./next";
+import { answerWithNextStep, describeNextStep, type NextStep, RUN_TARGET } from "./next";
 
 export const LARGEST_HAND_IN = 1024 * 1024;
 
@@ -32,29 +33,29 @@ const OUTPUT: Value<string | object> = {
     z.union([z.string(), z.looseObject({})], "Give the step's JSON as the output. `board run next` shows an example."),
 };
 
-/** Hands in the open step. A refusal is WL7407 with the keys of the result, and is kept too. */
+/** Hands in the open step. A refusal is WL7407 with the keys of the result. It goes into the run's log, and changes nothing else. */
 export const handIn = operation(
   { ...RUN_TARGET, output: required(OUTPUT, "the step's JSON, as `run next` shows it"), by: byField("who you are") },
   (board, { id = impliedItem(board), by = null, output: given }, caller): HandInResult => {
     const text = typeof given === "string" ? given : JSON.stringify(given);
     if (Buffer.byteLength(text) > LARGEST_HAND_IN)
       throw badArgument(`The output is over the limit of ${sizeInWords(LARGEST_HAND_IN)}.`);
-    const after = act(board, id, by, (standing) => {
-      const verdict = examine(board, standing, text, by);
+    const after = act(board, id, by, (current) => {
+      const verdict = examine(board, current, text, by);
       if (!Array.isArray(verdict)) return { kind: "handed-in", ...verdict };
-      const refused = `refused the hand-in for ${currentStep(standing.run).id}`;
+      const refused = `refused the hand-in for ${currentStep(current.run).id}`;
       recordRunEvent(board, id, {
         kind: "refused",
         by: null,
         summary: refused,
         body: `${bulleted(verdict)}\n\n${text}`,
       });
-      const result: HandInResult = { accepted: false, errors: verdict, next: carryOn(board, standing, caller) };
-      const advice =
-        standing.run.status === "agent" ? `\nThe step stays open. \`board run next ${id}\` shows what it needs.` : "";
-      throw runRefused(`The board ${refused}:\n${bulleted(verdict)}${advice}`, { ...result });
+      const result: HandInResult = { accepted: false, errors: verdict, next: describeNextStep(board, current) };
+      const isOpen = current.run.status === "agent";
+      const fact = `The board ${refused}:\n${bulleted(verdict)}${isOpen ? "\nThe step stays open." : ""}`;
+      throw runRefused(fact, { ...result }, isOpen ? `\`board run next ${id}\` shows what it needs.` : undefined);
     });
-    return { accepted: true, errors: [], next: carryOn(board, after, caller) };
+    return { accepted: true, errors: [], next: answerWithNextStep(board, after, caller) };
   },
 );
 
@@ -63,10 +64,10 @@ export const askPerson = operation(
   { ...RUN_TARGET, question: required(remark("question")), by: byField("who you are") },
   (board, { id = impliedItem(board), by = null, question }, caller): NextStep => {
     const after = act(board, id, by, ({ run }) => {
-      if (run.status !== "agent") throw runRefused(`Only an open step can ask. ${statusMessage(run)}`);
+      if (run.status !== "agent") throw runRefused("Only an open step can ask.", {}, statusMessage(run));
       return { kind: "asked", question };
     });
-    return carryOn(board, after, caller);
+    return answerWithNextStep(board, after, caller);
   },
 );
 
@@ -79,31 +80,33 @@ export function recordRunEvent(
   transact(board, (change) => appendRunEvent(change, id, { at: stamp(change), kind, by, summary, body }));
 }
 
-/** As JSON, then for shape, then against git. */
+/** Checks a hand-in as JSON, then for its shape, then against git. Gives the errors, or what to record. */
 function examine(
   board: Board,
-  { run, item }: Standing,
+  { run, item }: RunAndItem,
   text: string,
   by: string | null,
-): string[] | { tip: string; output: Record<string, unknown> } {
+): string[] | { tip: string; output: Record<string, unknown>; unchecked: string | undefined } {
   const step = currentStep(run);
-  const kind = run.status === "agent" && kindOf(step);
+  const kind = run.status === "agent" && handInOf(step);
   if (!kind)
     return [
       `${isGate(step) ? `A ${step.type} is a gate, which nobody can hand in` : "No step is open"}. ${statusMessage(run)}`,
     ];
   if (by !== null && (item.assignee ? by !== item.assignee : by === item.reviewer))
     return [`Only ${item.assignee ?? "its assignee"} hands in the steps of item ${item.id}; you are ${by}.`];
+
   const parsed = parseObject(text);
   if (typeof parsed === "string") return [`The output ${parsed}.`];
   const schema = kind.schema();
   const misshapen = shapeErrors(schema, parsed);
   if (misshapen.length > 0) return misshapen;
   const output = schema.parse(parsed) as Record<string, unknown>;
-  // A `done` that was killed after it landed is typed again, and must not answer the next step too.
+  // An agent whose `done` was killed after it took effect types it again. That must not pass the next step too.
   const previous = run.steps[run.index - 1]?.id ?? "";
   if (JSON.stringify(run.outputs[previous]) === JSON.stringify(output))
     return [`This was accepted already, for ${previous}.`];
-  const { tip, errors, resolved } = kind.evidence(board, run, output);
-  return errors.length > 0 ? errors : { tip, output: { ...output, ...resolved } };
+
+  const { tip, errors, resolved, unchecked } = kind.evidence(board, run, output);
+  return errors.length > 0 ? errors : { tip, output: { ...output, ...resolved }, unchecked };
 }

@@ -4,18 +4,20 @@ import { operation, SIGNAL, timeoutField } from "../../core/operation";
 import { ErrorCode, runRefused, WarlockError } from "../../errors";
 import { optional } from "../../fields/field";
 import { itemId } from "../../fields/values";
+import { currentWorkTurn } from "../../process/work-turn";
+import type { BoardItem } from "../../store/items/item-format";
 import { waitFor } from "../../store/journal/wait";
 import type { Board } from "../../store/locate/board";
 import { RUNS } from "../../store/runs/run-events";
 import { localRunFile } from "../../store/runs/run-files";
-import type { Proof, RunStatus, StepType } from "../../store/runs/run-format";
+import type { Failure, Proof, Run, RunStatus, StepType } from "../../store/runs/run-format";
 import { catchUp } from "../engine/catch-up";
-import { currentStep } from "../engine/position";
-import type { Standing } from "../engine/record";
-import { impliedItem } from "../engine/standing";
+import { currentStep, needsWorker } from "../engine/position";
+import type { RunAndItem } from "../engine/record";
+import { impliedItem } from "../engine/run-and-item";
 import { type Activity, activityOf, ensureWorker } from "../gates/heartbeat";
+import { handInOf } from "../steps/hand-ins";
 import { instructionsFor } from "../steps/instructions";
-import { kindOf } from "../steps/steps";
 import { statusMessage } from "../wording";
 
 export const DEFAULT_WAIT_MS = 540_000;
@@ -43,12 +45,17 @@ export interface NextStep {
     proofs: Proof[];
     /** The gate's current command, with the path of its log. */
     running?: Activity;
+    /** The command whose failure sent the run back or stopped it, with the paths of its logs. */
+    failure?: Failure;
+    /** What the reviewer said when it approved this commit. */
+    remarks?: string;
   };
 }
 
 export const nextStep = operation(
   RUN_TARGET,
-  (board, { id = impliedItem(board) }, caller): NextStep => carryOn(board, unlessReset(catchUp(board, id)), caller),
+  (board, { id = impliedItem(board) }, caller): NextStep =>
+    answerWithNextStep(board, unlessReset(catchUp(board, id)), caller),
 );
 
 const WAIT_FIELDS = {
@@ -61,51 +68,54 @@ const WAIT_FIELDS = {
 export const waitForRun = operation(WAIT_FIELDS, async (board, input, caller): Promise<NextStep> => {
   const { id = impliedItem(board), timeoutMs = DEFAULT_WAIT_MS } = input;
   let failure: Error | undefined;
-  let standing: Standing | undefined;
+  let current: RunAndItem | undefined;
   await waitFor(board, { folder: RUNS, timeoutMs, intervalMs: POLL_MS, signal: input.signal }, () => {
-    standing = unlessReset(catchUp(board, id));
-    if (standing.run.status !== "running_gate") return true;
+    current = unlessReset(catchUp(board, id));
+    if (current.run.status !== "running_gate" || isLeftToLoop(current.run)) return true;
     if (failure) throw failure;
     if (caller.mayRunCommands)
-      ensureWorker(board, standing.run, (error) => {
+      ensureWorker(board, current.run, (error) => {
         failure = error;
       });
     return undefined;
   });
-  const next = describe(board, standing ?? catchUp(board, id));
-  if (next.status !== "running_gate" || input.signal?.aborted) return next;
+  const next = describeNextStep(board, current ?? catchUp(board, id));
+  if (next.status !== "running_gate" || input.signal?.aborted || (current && isLeftToLoop(current.run))) return next;
   const { running } = next.context;
   const doing = running ? ` It has run ${running.name} since ${running.startedAt} (log: ${running.log}).` : "";
-  const message = `The gate ${next.step.id} of item ${id} has not ended after ${timeoutMs / 1000} s.${doing} Run \`board run wait ${id}\` again.`;
-  throw new WarlockError(ErrorCode.timedOut, message, { timedOut: true, next });
+  const message = `The gate ${next.step.id} of item ${id} has not ended after ${timeoutMs / 1000} s.${doing}`;
+  throw new WarlockError(ErrorCode.timedOut, message, { timedOut: true, next }, `Run \`board run wait ${id}\` again.`);
 });
 
-/** How every operation ends: the gate gets its worker, and the caller learns what comes next. */
-export function carryOn(board: Board, standing: Standing, caller: Caller): NextStep {
+/** How every operation ends: starts a worker if a gate needs one, and tells the caller what comes next. */
+export function answerWithNextStep(board: Board, current: RunAndItem, caller: Caller): NextStep {
   try {
-    if (caller.mayRunCommands) ensureWorker(board, standing.run);
+    if (caller.mayRunCommands && !isLeftToLoop(current.run)) ensureWorker(board, current.run);
   } catch (error) {
-    // What the operation recorded stands, so this is no failure of it.
+    // The operation's change is recorded already, so this is a warning and no refusal.
     if (!(error instanceof WarlockError)) throw error;
     board.warnings.add(`No worker could be started: ${error.message}`);
   }
-  return describe(board, standing);
+  return describeNextStep(board, current);
 }
 
-function describe(board: Board, standing: Standing): NextStep {
-  const { run } = standing;
+export function describeNextStep(board: Board, { run, item }: { run: Run; item?: BoardItem }): NextStep {
   const step = currentStep(run);
-  const kind = run.status === "agent" ? kindOf(step) : undefined;
+  const kind = run.status === "agent" ? handInOf(step) : undefined;
   const { worktree, branch } = run.fix ?? run;
   const activity = activityOf(board, run);
-  const running = activity && { ...activity, log: localRunFile(board, run.item, activity.log).path };
+  const pathOf = (log: string): string => localRunFile(board, run.item, log).path;
+  const running = activity && { ...activity, log: pathOf(activity.log) };
+  const { failure } = run;
+  const remarks = run.judged?.commit === run.commit && run.judged.remarks;
+
   return {
     item: run.item,
     flow: run.flow,
     status: run.status,
     step: { id: step.id, type: step.type },
-    message: statusMessage(run),
-    instructions: kind ? instructionsFor(standing, kind, board.project) : null,
+    message: statusMessage(run, isLeftToLoop(run)),
+    instructions: kind && item ? instructionsFor(board, { run, item }, kind) : null,
     output: kind ? { schema: z.toJSONSchema(kind.schema()), example: kind.example } : null,
     context: {
       worktree,
@@ -114,11 +124,22 @@ function describe(board: Board, standing: Standing): NextStep {
       steps: run.steps.map(({ id }) => id),
       proofs: run.proofs,
       ...(running && { running }),
+      ...(remarks && { remarks }),
+      ...(failure && {
+        failure: { ...failure, log: pathOf(failure.log), baseLog: failure.baseLog && pathOf(failure.baseLog) },
+      }),
     },
   };
 }
 
-function unlessReset(standing: Standing): Standing {
-  if (standing.run.status === "reset") throw runRefused(statusMessage(standing.run));
-  return standing;
+/** Under `board work` an agent never waits for a reviewer, who may be waiting for it, nor for a gate that the loop runs. */
+function isLeftToLoop(run: Run): boolean {
+  const turn = currentWorkTurn();
+  return turn !== undefined && (turn.gates === "loop" || !needsWorker(run));
+}
+
+function unlessReset(current: RunAndItem): RunAndItem {
+  if (current.run.status === "reset")
+    throw runRefused(`Item ${current.run.item} has no live run.`, {}, statusMessage(current.run));
+  return current;
 }

@@ -4,45 +4,35 @@ import { HUMAN } from "../../core/rules/states";
 import { runRefused } from "../../errors";
 import { required } from "../../fields/field";
 import { remark } from "../../fields/values";
-import { readBoard } from "../../store/journal/snapshot";
+import { findItem } from "../../store/items/item-files";
+import type { Change } from "../../store/journal/change";
 import { transact } from "../../store/journal/transaction";
 import type { Board } from "../../store/locate/board";
-import { isLive } from "../../store/runs/run-files";
-import type { Pause, Run } from "../../store/runs/run-format";
-import { Code } from "../code";
+import { findRun, isLive } from "../../store/runs/run-files";
+import type { Run } from "../../store/runs/run-format";
 import { act } from "../engine/catch-up";
+import { type Decision, decisionsAllowed } from "../engine/decisions";
 import type { Occurrence } from "../engine/events";
-import { record } from "../engine/record";
-import { impliedItem, readStanding } from "../engine/standing";
+import { record, recordOnRun } from "../engine/record";
+import { impliedItem, readRunAndItem } from "../engine/run-and-item";
+import { TaskBranch } from "../task-branch";
 import { statusMessage } from "../wording";
-import { carryOn, type NextStep, RUN_TARGET } from "./next";
+import { answerWithNextStep, describeNextStep, type NextStep, RUN_TARGET } from "./next";
 
 // A person's decisions on a run.
 
-export type Decision = "approve" | "reject" | "retry" | "answer";
-
-const SETTLES: Record<Decision, Pause["kind"][]> = {
-  approve: ["approval", "no-change"],
-  reject: ["approval", "no-change", "fix-merge"],
-  retry: ["blocked", "fix-merge"],
-  answer: ["question"],
-};
-
-/** What a person can do about a run now, besides resetting it. */
-export function decisionsFor({ pause }: Pick<Run, "pause">): Decision[] {
-  return (Object.keys(SETTLES) as Decision[]).filter((decision) => pause && SETTLES[decision].includes(pause.kind));
-}
+export { type Decision, decisionsFor } from "../engine/decisions";
 
 /** Takes no words, so that a condition such as "if you rename it" cannot be dropped unheard. */
-export const approveRun = operation(RUN_TARGET, (board, { id }, caller): NextStep => {
-  requirePerson(caller, "`board run approve`");
-  const asked = readStanding(readBoard(board), id ?? impliedItem(board)).run;
-  return decide(board, asked.item, "approve", caller, (run) => {
-    // Catching up may have put newer code before the person, in this very command.
-    if (run.commit !== asked.commit) throw runRefused(`The code has moved since you were asked. ${statusMessage(run)}`);
-    return { kind: "approved" };
-  });
-});
+export const approveRun = operation(
+  RUN_TARGET,
+  (board, { id }, caller): NextStep =>
+    decide(board, id, "approve", caller, (run, shown) => {
+      if (run.commit === shown.commit) return { kind: "approved" };
+      const advice = `See the new commit with \`board run next ${run.item}\`.`;
+      throw runRefused("The code has moved since you were asked.", {}, advice);
+    }),
+);
 
 export const rejectRun = operation(
   { ...RUN_TARGET, why: required(remark("reason")) },
@@ -55,43 +45,63 @@ export const answerRun = operation(
     decide(board, id, "answer", caller, () => ({ kind: "answered", answer, sent: false })),
 );
 
-/** Merges the base in first, or the gates would fail as before. */
+/** Goes on with a run that has stopped. Its next check merges the base in first, in case the cure is there. */
 export const retryRun = operation(
   RUN_TARGET,
   (board, { id }, caller): NextStep =>
-    decide(board, id, "retry", caller, (run) => {
-      const merged = new Code(board, run).mergeBase("retried");
-      if (merged.kind === "merge-failed")
-        throw runRefused(`${merged.reason}\nThen run \`board run retry ${run.item}\` again.`);
-      return merged;
-    }),
+    decide(board, id, "retry", caller, (run) => ({
+      kind: "retried",
+      tip: new TaskBranch(board, run).tip() ?? run.commit,
+    })),
 );
 
 /** Ends a run. Its record, its branch and its worktree stay. It asks git nothing, so it works whatever is broken there. */
 export const resetRun = operation(RUN_TARGET, (board, input, caller): NextStep => {
-  requirePerson(caller, "`board run reset`");
+  requirePerson(caller, "Resetting a run");
   const { id = impliedItem(board) } = input;
-  const after = transact(board, (change) => {
-    const standing = readStanding(change, id);
-    if (!isLive(standing.run)) throw runRefused(`There is nothing to reset. ${statusMessage(standing.run)}`);
-    return record(change, standing, { kind: "reset" }, HUMAN);
-  });
-  return carryOn(board, after, caller);
+  return describeNextStep(board, { run: transact(board, (change) => endRun(change, id, HUMAN)) });
 });
 
+/** Blocks a run on which its agent gets nowhere, until a person retries it. One that has stopped already stays as it is. */
+export function blockRun(board: Board, { id, reason, by }: { id: number; reason: string; by: string | null }): void {
+  act(board, id, by, ({ run }) => (isLive(run) && !run.pause ? { kind: "set-aside", reason } : undefined));
+}
+
+/** Resets a live run as part of `change`, even if its item's file was deleted. */
+export function endRun(change: Change, id: number, by: string | null): Run {
+  const run = findRun(change, id) ?? readRunAndItem(change, id).run;
+  if (!isLive(run)) throw runRefused("There is nothing to reset.", {}, statusMessage(run));
+
+  const item = findItem(change, id);
+  if (item) return record(change, { run, item }, { kind: "reset" }, by).run;
+  const deleted = { id, assignee: null, reviewer: null, history: [] };
+  return recordOnRun(change, run, deleted, { kind: "reset" }, by)?.run ?? run;
+}
+
+const DEEDS: Record<Decision, string> = {
+  approve: "Approving a run",
+  reject: "Rejecting a run's work",
+  retry: "Retrying a run",
+  answer: "Answering a run's question",
+};
+
+/** `occurrenceFor` gets the run as it is now, and as it was recorded, which is what the person was shown. */
 function decide(
   board: Board,
   named: number | undefined,
   decision: Decision,
   caller: Caller,
-  occurrenceFor: (run: Run) => Occurrence,
+  occurrenceFor: (run: Run, shown: Run) => Occurrence,
 ): NextStep {
-  requirePerson(caller, `\`board run ${decision}\``);
+  requirePerson(caller, DEEDS[decision]);
   const id = named ?? impliedItem(board);
-  const after = act(board, id, HUMAN, ({ run }) => {
-    if (!decisionsFor(run).includes(decision))
-      throw runRefused(`Item ${id} has nothing to ${decision}. ${statusMessage(run)}`);
-    return occurrenceFor(run);
+
+  const after = act(board, id, HUMAN, ({ run }, { run: shown }) => {
+    const isAllowed = (one: Run): boolean => decisionsAllowed(one).includes(decision);
+    if (isAllowed(run)) return occurrenceFor(run, shown);
+    // The person has merged the fix or cleared the way, so the run goes on by itself, as the retry was meant to make it.
+    if (decision === "retry" && isAllowed(shown)) return undefined;
+    throw runRefused(`Item ${id} has nothing to ${decision}.`, {}, statusMessage(run));
   });
-  return carryOn(board, after, caller);
+  return answerWithNextStep(board, after, caller);
 }

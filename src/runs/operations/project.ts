@@ -1,14 +1,11 @@
 import fs from "node:fs";
 import path from "node:path";
 import { defaultBranch } from "../../git/branches";
-import { tryGit } from "../../git/git";
 import { bestEffort } from "../../store/disk/disk";
 import { decodeText, formatJson } from "../../store/disk/text";
 import type { Board } from "../../store/locate/board";
-import type { Step } from "../../store/runs/run-format";
-import { checkoutOf, loadConfig } from "../config/config";
+import { checkoutOf } from "../config/config";
 import { DEFAULT_TIMEOUT_SEC } from "../config/config-schema";
-import { BUILT_IN_FLOWS } from "../config/flows";
 import { isObject, parseObject } from "../config/shape";
 import { CONFIG_FILE } from "../engine/position";
 
@@ -18,11 +15,6 @@ export interface RunInitResult {
   /** The commands that were written. */
   checks: string[];
   message: string;
-}
-
-export interface FlowList {
-  baseBranch: string;
-  flows: { name: string; builtIn: boolean; steps: Step[] }[];
 }
 
 const LOCKFILES = [
@@ -73,21 +65,6 @@ export function initRuns(board: Board): RunInitResult {
   };
 }
 
-/** The flows of the committed config, or of a `draft`'s text. A config with errors is refused with all of them. */
-export function listFlows(board: Board, { draft }: { draft?: string | undefined } = {}): FlowList {
-  const { main, top } = checkoutOf(board);
-  const { source, base, flows } = loadConfig(main, draft);
-  if (draft === undefined && tryGit(top, ["diff", "--name-only", `refs/heads/${source}`, "--", CONFIG_FILE]).stdout) {
-    board.warnings.add(
-      `The ${CONFIG_FILE} here differs from that on ${source}, which counts. Lint it with \`board run flows --file ${CONFIG_FILE}\`.`,
-    );
-  }
-  return {
-    baseBranch: base,
-    flows: Object.entries(flows).map(([name, steps]) => ({ name, builtIn: steps === BUILT_IN_FLOWS[name], steps })),
-  };
-}
-
 function findCommands(root: string): { setup: string[]; commands: [name: string, run: string][] } {
   const read = (name: string): string | undefined =>
     bestEffort(() => decodeText(fs.readFileSync(path.join(root, name))));
@@ -106,3 +83,5 @@ function findCommands(root: string): { setup: string[]; commands: [name: string,
   const setup = install ? [install] : dependencies || devDependencies ? ["npm install --no-package-lock"] : [];
   return { setup, commands: names.map((name) => [name, `${manager} run ${name}`]) };
 }
+
+export type { FlowList } from "./flows";

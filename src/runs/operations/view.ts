@@ -6,8 +6,11 @@ import { tailOf } from "../../store/local/log-tail";
 import type { Board } from "../../store/locate/board";
 import { findRun, isLive, localRunFile, readItemOf, readLive } from "../../store/runs/run-files";
 import type { Run, Step } from "../../store/runs/run-format";
+import { type Decision, decisionsAllowed } from "../engine/decisions";
 import { currentStep, needsWorker, unprovenGates } from "../engine/position";
 import { type Activity, activityOf, isWorkerAlive } from "../gates/heartbeat";
+import { outputOf } from "../gates/logs";
+import { isReview } from "../steps/step-types";
 import { statusMessage } from "../wording";
 
 // Reading runs as they are recorded: no git, no write, no process.
@@ -25,6 +28,8 @@ export interface RunView extends Run {
   worker: "alive" | "missing" | "unneeded";
   /** The command that the gate runs now. */
   activity?: Activity | undefined;
+  /** What a person can do about it now, besides resetting it. */
+  decisions: Decision[];
 }
 
 /** An item's latest run, live or ended. */
@@ -39,9 +44,10 @@ export function readLiveRuns(board: Board): RunView[] {
   return readLive(snapshot).map((run) => viewOf(snapshot, run));
 }
 
-/** The end of the log of the command that the gate runs now. */
-export function readGateLog(board: Board, { item, activity }: RunView, lines?: number): string {
-  return activity ? tailOf(localRunFile(board, item, activity.log), lines) : "";
+/** The end of the log of the command that the gate runs now, or else what the latest failed command printed. */
+export function readGateLog(board: Board, { item, activity, failure }: RunView, lines?: number): string {
+  if (activity) return tailOf(localRunFile(board, item, activity.log), lines);
+  return failure ? outputOf(board, item, failure.log) : "";
 }
 
 function viewOf(snapshot: Snapshot, recorded: Run): RunView {
@@ -50,7 +56,7 @@ function viewOf(snapshot: Snapshot, recorded: Run): RunView {
   // A mailed answer or a verdict is on the item before the run has taken it up.
   const isAnswered = recorded.pause?.kind === "question" && item?.run?.status === "agent";
   const run: Run = isAnswered ? { ...recorded, status: "agent", pause: undefined, ask: undefined } : recorded;
-  const isJudged = run.status === "running_gate" && isBoardVerdict(state);
+  const isJudged = run.status === "running_gate" && isReview(currentStep(run)) && isBoardVerdict(state);
   const worker = needsWorker(run) ? (isWorkerAlive(snapshot.board, run) ? "alive" : "missing") : "unneeded";
   return {
     ...run,
@@ -62,5 +68,6 @@ function viewOf(snapshot: Snapshot, recorded: Run): RunView {
     proven: run.proofs.length > 0 && unprovenGates(run).length === 0,
     worker,
     activity: worker === "alive" ? activityOf(snapshot.board, run) : undefined,
+    decisions: decisionsAllowed(run),
   };
 }

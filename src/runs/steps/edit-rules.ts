@@ -2,8 +2,9 @@ import path from "node:path";
 import picomatch from "picomatch";
 import { WORKTREES } from "../../git/worktrees";
 import { isInside } from "../../store/locate/checkout";
-import type { Run, StepType } from "../../store/runs/run-format";
+import type { Run } from "../../store/runs/run-format";
 import { CONFIG_FILE, currentStep } from "../engine/position";
+import { traitsOf } from "./step-types";
 
 // Which files a step may change: one rule for the hand-in's evidence, the instructions and the hooks. All pure.
 
@@ -15,13 +16,13 @@ const TESTS = [
 
 /** Globs for the files that the current step may change. The config is never among them. */
 function allowedFiles(run: Run): string[] {
-  const { type, reproduce } = currentStep(run);
-  const byType: Partial<Record<StepType, string[]>> = {
-    analyze: reproduce ? TESTS : [],
-    implement: ANY,
-    fix: run.settings.fix?.scope ?? ANY,
-  };
-  return byType[type] ?? [];
+  const step = currentStep(run);
+  if (step.reproduce) return TESTS;
+  return { none: [], any: ANY, "fix-scope": run.settings.fix?.scope ?? ANY }[traitsOf(step).mayChange];
+}
+
+export function isTestFile(file: string): boolean {
+  return picomatch.isMatch(file, TESTS, { dot: true });
 }
 
 export function allowedFilesInWords(run: Run): string {

@@ -1,5 +1,21 @@
 import * as z from "zod/mini";
 import type { ShapeOf } from "../disk/json-file";
+
+/**
+ * Why a run stands still. All but `base-fix`, which waits for another run's repair of the base, wait for a person.
+ * `checkout` means that something in the base's checkout keeps the work from landing.
+ */
+export const PAUSE_KINDS = [
+  "question",
+  "approval",
+  "no-change",
+  "fix-merge",
+  "blocked",
+  "base-fix",
+  "checkout",
+] as const;
+export type PauseKind = (typeof PAUSE_KINDS)[number];
+
 /** What a live run leaves on its item. */
 export interface BoardItemRun {
   flow: string;
@@ -12,11 +28,26 @@ export interface BoardItemRun {
   question?: number | undefined;
   /** `review.command` reviews, so the move is not the reviewer's. */
   byProgram?: boolean | undefined;
+  pause?: PauseKind | undefined;
+  /** The first line of why it stands still. */
+  reason?: string | undefined;
+}
+
+/** The work that a run has proven: the changes from the commit `fork` to `commit`. */
+export interface BoardItemWork {
+  base: string;
+  fork: string;
+  commit: string;
+  /** The base's commit that brought it in, if the run saw that happen. */
+  landed?: string | undefined;
+  /** The pull request that was handed in. */
+  pr?: string | undefined;
 }
 
 /** The keys that runs keep on an item, so that a view of items need open no run. */
 export interface ItemRunKeys {
   run?: BoardItemRun | undefined;
+  work?: BoardItemWork | undefined;
 }
 
 export function itemRunSchemas(): ShapeOf<ItemRunKeys> {
@@ -28,6 +59,15 @@ export function itemRunSchemas(): ShapeOf<ItemRunKeys> {
     superseded: optionalFlag,
     question: z.optional(z.number()),
     byProgram: optionalFlag,
+    pause: z.optional(z.enum(PAUSE_KINDS)),
+    reason: z.optional(text),
   };
-  return { run: z.optional(z.object(run)) };
+  const work: ShapeOf<BoardItemWork> = {
+    base: text,
+    fork: text,
+    commit: text,
+    landed: z.optional(text),
+    pr: z.optional(text),
+  };
+  return { run: z.optional(z.object(run)), work: z.optional(z.object(work)) };
 }

@@ -1,3 +1,5 @@
+import path from "node:path";
+import { disk } from "../disk/disk";
 import { parseJsonFile } from "../disk/json-file";
 import { formatJson } from "../disk/text";
 import { readItem, readItemFile } from "../items/item-files";
@@ -6,6 +8,7 @@ import type { Change } from "../journal/change";
 import type { Snapshot } from "../journal/snapshot";
 import { LocalFile } from "../local/local-files";
 import type { Board } from "../locate/board";
+import { findCheckout, isInside } from "../locate/checkout";
 import { itemsWithRuns, RUNS } from "./run-events";
 import { type Run, runSchema } from "./run-format";
 
@@ -20,7 +23,7 @@ export function isLive({ status }: Pick<Run, "status">): boolean {
 export function findRun(snapshot: Snapshot, item: number): Run | undefined {
   const text = snapshot.read(runFile(item));
   if (text === undefined) return undefined;
-  return parseJsonFile(snapshot.shown(runFile(item)), text, runSchema);
+  return relocated(snapshot.board, parseJsonFile(snapshot.shown(runFile(item)), text, runSchema));
 }
 
 export function readItemOf(snapshot: Snapshot, { item: number, itemFile: file }: Run): BoardItem {
@@ -50,8 +53,26 @@ export function localRunFile(board: Board, item: number, name: string): LocalFil
   return new LocalFile(board, name, `${RUNS}/${item}`);
 }
 
+export function localRunFiles(snapshot: Snapshot, item: number): string[] {
+  return snapshot.list(`${RUNS}/${item}/.local`);
+}
+
 export function runFile(item: number): string {
   return `${RUNS}/${item}/run.json`;
+}
+
+/** A run records absolute paths. After the project was moved, copied or cloned, they must lead into this copy of it. */
+function relocated({ project }: Board, run: Run): Run {
+  if (run.repository === project) return run;
+  const home = findCheckout(project);
+  if (!home || findCheckout(run.repository)?.commonDirectory === home.commonDirectory) return run;
+
+  const moved = (folder: string): string => {
+    const isLeftBehind = !isInside(run.repository, folder) && disk.stat(folder) !== undefined;
+    return isLeftBehind ? folder : path.resolve(home.main, path.relative(run.repository, folder));
+  };
+  const fix = run.fix && { fix: { ...run.fix, worktree: moved(run.fix.worktree) } };
+  return { ...run, repository: home.main, worktree: moved(run.worktree), ...fix };
 }
 
 function listedAsLive(snapshot: Snapshot): number[] | undefined {

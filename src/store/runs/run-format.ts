@@ -1,6 +1,8 @@
 import * as z from "zod/mini";
+import type { ShapeOf } from "../disk/json-file";
+import { PAUSE_KINDS, type PauseKind } from "./item-run-format";
 
-export const FLOW_STEP_TYPES = ["analyze", "plan", "implement", "check", "review", "approve", "ship"] as const;
+export const FLOW_STEP_TYPES = ["analyze", "plan", "implement", "check", "review", "approve", "ship", "land"] as const;
 /** `fix` stands in no flow: the engine inserts it. */
 export type StepType = (typeof FLOW_STEP_TYPES)[number] | "fix";
 
@@ -27,7 +29,7 @@ export interface CheckCommand {
 export interface RunSettings {
   setup: string[];
   checks: Record<string, CheckCommand[]>;
-  instructions: Partial<Record<StepType, string>>;
+  instructions: { [Type in StepType]?: string | undefined };
   rules: { file: string; text: string }[];
   review?: { command: string; timeoutSec: number } | undefined;
   limits: { failedChecks: number; fixes: number; reviewRounds: number };
@@ -51,18 +53,69 @@ export interface Fix {
 }
 
 export interface Pause {
-  kind: "question" | "approval" | "no-change" | "fix-merge" | "blocked";
-  /** The question, or why the run stopped. */
+  kind: PauseKind;
+  /** The question, or why the run stopped. It holds no command, so that every front end can show it. */
   reason: string;
+  /** For `checkout`: the base's checkout, and the files there that keep the work from landing. */
+  obstacle?: { folder: string; files: string[] } | undefined;
+}
+
+/** A command that failed. Its output may hold secrets, so it is only in the logs, which are the run's local files. */
+export interface Failure {
+  name: string;
+  command: string;
+  /** Such as "exited with 1". */
+  how: string;
+  log: string;
+  /** The log of the same command on the base, if it failed there too. */
+  baseLog?: string | undefined;
+}
+
+/** A check that fails on the base too. */
+export interface BaseFailure {
+  check: string;
+  /** The base's commit that it failed on. */
+  commit: string;
+  /** The item whose run met this failure first, and so repairs it. */
+  waitsFor?: number | undefined;
+}
+
+export interface Setback {
+  reason: string;
+  detail?: string | undefined;
+  /** The task's text changed, and the code may meet it already, so a hand-in needs no new commit. */
+  codeMayStand?: boolean | undefined;
+}
+
+/** How often each thing has happened that blocks the run when it reaches its limit. */
+export interface Counts {
+  failedChecks: number;
+  fixes: number;
+  reviewRounds: number;
+  /** Gates during which the code changed. */
+  moves: number;
+  /** Workers in a row that died. */
+  lost: number;
+  failedLandings?: number | undefined;
+}
+
+/** The run's open question or request for review, by its number in the inbox of `to`. */
+export interface RunAsk {
+  from: string;
+  to: string;
+  number: number;
+  at: string;
+  /** The newest number in the inbox of `from` at the time, above which the reply will come. */
+  replyAbove?: number | undefined;
 }
 
 export interface Run {
   item: number;
-  /** Where the item was when the run began, which spares a large board its listing. */
+  /** The item's file when the run began, so that reading the item need not list a large board. */
   itemFile?: string | undefined;
   flow: string;
   status: RunStatus;
-  /** Rises with each change, so that what was learnt from git is applied only to the run that it was learnt for. */
+  /** Rises with each change. A command that asked git about the run records its result only if this is still the same. */
   revision: number;
   updatedAt: string;
   /** The main checkout. */
@@ -74,48 +127,119 @@ export interface Run {
   index: number;
   /** The branch's tip when the current step began. At a gate, the commit that is judged. */
   commit: string;
-  /** Where the branch left the base, as of the latest check. */
+  /** The base's commit that the reviewed diff starts from, as of the latest check. */
   fork?: string | undefined;
   proofs: Proof[];
   /** Accepted hand-ins, by step id. */
   outputs: Record<string, Record<string, unknown>>;
   answers: { question: string; answer: string }[];
   /** Why the run came back to an earlier step. */
-  back?: { reason: string; detail?: string | undefined } | undefined;
+  back?: Setback | undefined;
   pause?: Pause | undefined;
   fix?: Fix | undefined;
-  /** The open question or request for review. */
-  ask?: { from: string; to: string; number: number; at: string } | undefined;
+  ask?: RunAsk | undefined;
+  /** An earlier request for review got no verdict. */
   superseded?: boolean | undefined;
   /** The number of the latest attempt at a gate. It never repeats for an item. */
   attempt: number;
   /** Set while a worker holds that attempt. */
   claimedAt?: string | undefined;
-  counts: { failedChecks: number; fixes: number; reviewRounds: number; moves: number; lost: number };
+  counts: Counts;
   settings: RunSettings;
+  /** The base's commit that the branch stood on when the run began. */
+  start?: string | undefined;
+  /** How many edits of the item's body the code takes into account. */
+  bodyEdits?: number | undefined;
+  /** Whether the work changes a test, as of the latest check. */
+  changesTests?: boolean | undefined;
+  /** What the latest verdict was about, and what the reviewer said with an approval. */
+  judged?: { commit: string; fork: string; remarks?: string | undefined } | undefined;
+  failure?: Failure | undefined;
+  baseFailure?: BaseFailure | undefined;
+  /** The next check first merges the base into the branch. */
+  mergesBase?: boolean | undefined;
+  /** Turns a ship step into the land gate. With `mergeCommit`, someone has merged, and the gate only checks that commit. */
+  landing?: { mergeCommit?: string | undefined } | undefined;
+  /** The base's commit that brought the work in. */
+  landed?: string | undefined;
 }
 
-/** What the code relies on without asking. A function, so that a project without runs never builds it. */
+/** A function, so that a project without runs never builds it. */
 export function runSchema(): z.ZodMiniType<Run> {
-  const [text, number, object] = [z.string(), z.number(), z.object({})];
-  const shape = z.object({
+  const [text, number] = [z.string(), z.number()];
+  const [maybeText, maybeNumber, maybeFlag] = [z.optional(text), z.optional(number), z.optional(z.boolean())];
+
+  const step = objectOf<Step>({
+    id: text,
+    type: z.enum(FLOW_STEP_TYPES),
+    instructions: maybeText,
+    checks: maybeText,
+    reproduce: maybeFlag,
+  });
+  const settings = objectOf<RunSettings>({
+    setup: z.array(text),
+    checks: z.record(text, z.array(objectOf<CheckCommand>({ name: text, run: text, timeoutSec: number }))),
+    instructions: z.record(text, text),
+    rules: z.array(z.object({ file: text, text })),
+    review: z.optional(z.object({ command: text, timeoutSec: number })),
+    limits: z.object({ failedChecks: number, fixes: number, reviewRounds: number }),
+    fix: z.optional(z.object({ scope: z.array(text) })),
+  });
+  const obstacle = z.optional(z.object({ folder: text, files: z.array(text) }));
+  const run = objectOf<Run>({
     item: number,
+    itemFile: maybeText,
     flow: text,
     status: z.enum(STATUSES),
     revision: number,
+    updatedAt: text,
     repository: text,
     worktree: text,
     branch: text,
     base: text,
-    steps: z.array(z.object({ id: text, type: z.enum(FLOW_STEP_TYPES) })),
+    steps: z.array(step),
     index: number,
     commit: text,
-    proofs: z.array(object),
-    outputs: object,
-    answers: z.array(object),
+    fork: maybeText,
+    proofs: z.array(objectOf<Proof>({ step: text, commit: text, at: text })),
+    outputs: z.record(text, z.record(text, z.unknown())),
+    answers: z.array(z.object({ question: text, answer: text })),
+    back: z.optional(objectOf<Setback>({ reason: text, detail: maybeText, codeMayStand: maybeFlag })),
+    pause: z.optional(objectOf<Pause>({ kind: z.enum(PAUSE_KINDS), reason: text, obstacle })),
+    fix: z.optional(objectOf<Fix>({ branch: text, worktree: text, start: text, commit: maybeText })),
+    ask: z.optional(objectOf<RunAsk>({ from: text, to: text, number, at: text, replyAbove: maybeNumber })),
+    superseded: maybeFlag,
     attempt: number,
-    counts: object,
-    settings: z.object({ setup: z.array(text), checks: object, instructions: object, rules: z.array(object) }),
+    claimedAt: maybeText,
+    counts: objectOf<Counts>({
+      failedChecks: number,
+      fixes: number,
+      reviewRounds: number,
+      moves: number,
+      lost: number,
+      failedLandings: maybeNumber,
+    }),
+    settings,
+    start: maybeText,
+    bodyEdits: maybeNumber,
+    changesTests: maybeFlag,
+    judged: z.optional(z.object({ commit: text, fork: text, remarks: maybeText })),
+    failure: z.optional(objectOf<Failure>({ name: text, command: text, how: text, log: text, baseLog: maybeText })),
+    baseFailure: z.optional(objectOf<BaseFailure>({ check: text, commit: text, waitsFor: maybeNumber })),
+    mergesBase: maybeFlag,
+    landing: z.optional(z.object({ mergeCommit: maybeText })),
+    landed: maybeText,
   });
-  return shape.check(z.refine(({ steps, index }) => index in steps, { path: ["index"] })) as z.ZodMiniType as never;
+
+  // Each step's set of checks must exist, or its gate would have nothing to run.
+  const hasItsChecks = ({ steps, settings }: Run): boolean =>
+    steps.every(({ checks = "default" }) => (settings.checks[checks]?.length ?? 0) > 0);
+  return run.check(
+    z.refine(({ steps, index }) => index in steps, { path: ["index"] }),
+    z.refine(hasItsChecks, { path: ["settings", "checks"] }),
+  );
+}
+
+function objectOf<T>(shape: ShapeOf<T>): z.ZodMiniType<T> {
+  return z.object(shape as z.core.$ZodLooseShape) as z.ZodMiniType as z.ZodMiniType<T>;
 }

@@ -1,14 +1,25 @@
 import * as z from "zod/mini";
-import type { Step } from "../../store/runs/run-format";
-import { type Evidence, fixEvidence, implementEvidence, planEvidence, scopeEvidence, shipEvidence } from "./evidence";
+import type { Step, StepType } from "../../store/runs/run-format";
+import {
+  type Evidence,
+  EXAMPLE_PULL_REQUEST,
+  fixEvidence,
+  implementEvidence,
+  planEvidence,
+  scopeEvidence,
+  shipEvidence,
+} from "./evidence";
+import type { StepTypeDoneBy } from "./step-types";
 
-/** All that defines a step which an agent hands in. The files that it may change are in `allowedFiles`. */
-export interface StepKind {
+/** What an agent is asked to do at a step, and what it must hand in. */
+export interface HandIn {
   goal: string;
   /** A function, so that a command builds only the schema of the step at hand. */
   schema(): z.ZodMiniType;
   example: Record<string, unknown>;
   evidence: Evidence;
+  /** A command that does the job with no JSON. */
+  shortcut?: (item: number) => string;
 }
 
 const text = (description: string, least = 1): z.ZodMiniString =>
@@ -16,20 +27,21 @@ const text = (description: string, least = 1): z.ZodMiniString =>
 const list = (description: string): z.ZodMiniType =>
   z.array(z.string().check(z.minLength(1))).check(z.describe(description));
 
-const analyze: StepKind = {
+const analyze: HandIn = {
   goal: "Study the task and the code, and report what you found.",
   schema: () => z.strictObject({ summary: text("The conclusion"), findings: list("One observation each") }),
   example: { summary: "Totals are rounded twice", findings: ["src/cart.js rounds each line, and then the sum"] },
   evidence: scopeEvidence,
 };
 
-const STEP_KINDS: Record<string, StepKind> = {
+const reproduce: HandIn = {
+  ...analyze,
+  goal: "Reproduce the fault, and report how. If you write a test that shows it, commit the test.",
+  example: { summary: "Three items at 0.335 total 1.02", findings: ["test/cart.test.js expects 1.01, and fails"] },
+};
+
+const HAND_INS: Record<StepTypeDoneBy<"agent">, HandIn> = {
   analyze,
-  reproduce: {
-    ...analyze,
-    goal: "Reproduce the fault, and report how. If you write a test that shows it, commit the test.",
-    example: { summary: "Three items at 0.335 total 1.02", findings: ["test/cart.test.js expects 1.01, and fails"] },
-  },
   plan: {
     goal: "Write the plan: what changes where, and how it is tested. Leave no upper-case TODO or TBD in it.",
     schema: () => z.strictObject({ plan: text("Markdown") }),
@@ -37,31 +49,31 @@ const STEP_KINDS: Record<string, StepKind> = {
     evidence: planEvidence,
   },
   implement: {
-    goal: 'Make the change with its tests, and commit all of it. The board runs the checks itself afterwards. If nothing needs to change, invent nothing: hand in {"noChange":"<why>"}, which a person confirms.',
+    goal: 'Make the change with its tests, and commit it. The board then runs the checks. If nothing needs to change, hand in {"noChange":"<why>"}.',
+    shortcut: (item) => `submit ${item} "<summary>"`,
     schema: () =>
       z.union([
         z.strictObject({
           summary: text("What changed"),
-          filesChanged: list(
-            "Every file changed by the commits since this step last opened, from the repository's root; both names of a renamed one",
+          filesChanged: z.optional(
+            list(
+              "Every file changed by the commits since this step last opened, from the repository's root; both names of a renamed one",
+            ),
           ),
-          testsAdded: list("Those of filesChanged that hold new or changed tests"),
-          testsReason: z.optional(text("Why there are no tests; needed when testsAdded is empty", 10)),
+          testsAdded: z.optional(list("The changed files that hold tests")),
+          testsReason: z.optional(text("Why there are no tests, for the reviewer", 10)),
         }),
         z.strictObject({
           noChange: text("Why nothing needs to change", 10),
           summary: z.optional(text("What you found")),
         }),
       ]),
-    example: {
-      summary: "Round only the sum",
-      filesChanged: ["src/cart.js", "test/cart.test.js"],
-      testsAdded: ["test/cart.test.js"],
-    },
+    example: { summary: "Round only the sum" },
     evidence: implementEvidence,
   },
   ship: {
-    goal: 'The gates have passed. Open a pull request and give its URL as "pr", or merge the branch where the base is checked out (`git worktree list` shows where) and give that commit as "mergeCommit". A new commit on the branch sends the run back to its gates.',
+    goal: 'The gates have passed. Have the board merge the work, or hand in a pull request\'s URL as "pr" (a merge made elsewhere as "mergeCommit").',
+    shortcut: (item) => `run land ${item}`,
     schema: () =>
       z.union([
         z.strictObject({ summary: text("What was shipped"), pr: z.url({ protocol: /^https?$/ }) }),
@@ -70,7 +82,7 @@ const STEP_KINDS: Record<string, StepKind> = {
           mergeCommit: text("The base's commit that brought the work in"),
         }),
       ]),
-    example: { summary: "Round only the sum", pr: "https://example.com/shop/pull/12" },
+    example: { summary: "Round only the sum", pr: EXAMPLE_PULL_REQUEST },
     evidence: shipEvidence,
   },
   fix: {
@@ -82,6 +94,6 @@ const STEP_KINDS: Record<string, StepKind> = {
 };
 
 /** `undefined` for the steps that no agent hands in. */
-export function kindOf({ type, reproduce }: Step): StepKind | undefined {
-  return STEP_KINDS[reproduce ? "reproduce" : type];
+export function handInOf(step: Step): HandIn | undefined {
+  return step.reproduce ? reproduce : (HAND_INS as Partial<Record<StepType, HandIn>>)[step.type];
 }
