@@ -22,20 +22,21 @@ export default async function hosts(bench) {
         {
           cwd,
           args() {
-            if (write) bench.json(cwd, [...write, "--from", "reviewer"]);
+            write?.();
             return ["hook", "claude", "--as", "implementer"];
           },
           input: JSON.stringify({ session_id: "s", cwd, ...event }),
         },
       );
-    const mailTo = (agent) => ["send", agent, "News"];
+    const otherWrite = () => bench.otherWrite(cwd);
+    const newMail = () => bench.json(cwd, ["send", "implementer", "News", "--from", "reviewer"]);
 
     await hook("before a tool, no live run", SHELL, 1.25);
-    await hook("after a tool, no new mail", AFTER, 1.3, mailTo("reviewer"));
-    await hook("after a tool, new mail", AFTER, 1.3, mailTo("implementer"));
-    await hook("start", { hook_event_name: "SessionStart" }, VIEW_TARGETS[size], mailTo("reviewer"));
+    await hook("after a tool, no new mail", AFTER, 1.3, otherWrite);
+    await hook("after a tool, new mail", AFTER, 1.3, newMail);
+    await hook("start", { hook_event_name: "SessionStart" }, VIEW_TARGETS[size], otherWrite);
     await hook("prompt", { hook_event_name: "UserPromptSubmit", prompt: "Go on" });
-    await hook("stop", { hook_event_name: "Stop" }, VIEW_TARGETS[size], mailTo("reviewer"));
+    await hook("stop", { hook_event_name: "Stop" }, VIEW_TARGETS[size], otherWrite);
     await servers(bench, cwd, size);
     startRun(bench, cwd);
     await hook("before a command, live run", SHELL);
@@ -63,13 +64,20 @@ async function servers(bench, cwd, size) {
         return { ms: at - started };
       },
     );
-    for (const [tool, input] of Object.entries({
-      status: { id: 1 },
-      inbox: {},
-      send: message,
-      add: { title: "Orders" },
-    })) {
+
+    const add = async () => (await implementer.call("add", { title: "Orders", reviewer: "reviewer" })).item.id;
+    // Each gives the input of one call, and is not timed.
+    const inputs = {
+      status: () => ({ id: 1 }),
+      inbox: () => ({}),
+      send: () => message,
+      add: () => ({ title: "Orders" }),
+      submit: async () => ({ id: (await implementer.call("take", { id: await add() })).item.id }),
+      close: async () => ({ id: await add() }),
+    };
+    for (const [tool, prepare] of Object.entries(inputs)) {
       await bench.inTurns({ name: `MCP: ${tool}`, size }, async () => {
+        const input = await prepare();
         const started = performance.now();
         const result = await implementer.call(tool, input);
         return { ms: performance.now() - started, bytes: JSON.stringify(result).length };

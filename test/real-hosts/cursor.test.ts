@@ -43,11 +43,11 @@ test("without board, Cursor's hook runner neither denies nor holds", () => {
   expect(JSON.stringify(replies)).not.toMatch(/deny|followup|"continue":false/);
 });
 
-test("with the hook line of release 0.1.0 no event arrives, until setup has run", () => {
+test("with the hook line of release 0.1.0 no event arrives, and doctor says so until setup has run", () => {
   const project = projectSetUp("cursor");
   project.write(".cursor/hooks.json", project.read(".cursor/hooks.json").replaceAll("hook cursor", "$& || exit 0"));
   repliesIn(project);
-  expect(project.read(LOG)).toMatch(/No event came on stdin/);
+  expect(project.json(["doctor"]).problems).toMatchObject([{ problem: saying(/cursor keep failing.*No event came/) }]);
 
   project.run(["setup"]);
   repliesIn(project);

@@ -79,7 +79,7 @@ function homeFor(project: Project) {
   // A PATH of chosen programs, so that no other copy of a client can be found.
   const bin = home.in("bin");
   const programs =
-    "bash sh env unshare ip git cat echo test sleep grep script stty uname dirname basename tr mkdir rm ps pgrep mkfifo touch ls sed which bwrap socat";
+    "bash sh env unshare ip git cat echo test sleep grep script stty uname dirname basename tr mkdir rm ps pgrep mkfifo touch ls sed which npm bwrap socat";
   for (const name of programs.split(" "))
     fs.symlinkSync(execSync(`PATH="$PATH:/usr/sbin" which ${name}`, { encoding: "utf8" }).trim(), bin.file(name));
   fs.symlinkSync(process.execPath, bin.file("node"));

@@ -13,10 +13,10 @@ const MODELS = {
   claude: {
     path: /\/v1\/messages(\?|$)/,
     isTurn: ({ tools }) => tools?.length > 0,
-    events({ say, shell, write, tool, builtIn, input }, id) {
+    events({ say, shell, write, content = "text", tool, builtIn, input }, id) {
       const [name, args] =
         (shell && ["Bash", { command: shell }]) ||
-        (write && ["Write", { file_path: write, content: "text" }]) ||
+        (write && ["Write", { file_path: write, content }]) ||
         (tool ? [`mcp__board__${tool}`, input] : [builtIn, input]);
       const usage = { input_tokens: 1, output_tokens: 1 };
       const message = { id, type: "message", role: "assistant", model: "mock-model", content: [], usage };

@@ -1,8 +1,9 @@
 import { messageOf, quoted } from "../../errors";
+import { chosenName } from "../../hosts/agent";
 import { type HookCall, runHook } from "../../hosts/hook/hook";
 import { findHost, HOST_NAMES } from "../../hosts/hosts";
 import { decodeText, readUpTo } from "../../store/disk/text";
-import type { Main } from "../launch/launch";
+import type { Main } from "../launch/dispatch";
 import { isTerminal, STDERR, STDOUT, writeAll } from "../output/output";
 
 const STDIN = 0;
@@ -63,7 +64,7 @@ function parse(argv: string[]): HookCall {
   if (session === undefined && isTerminal(STDIN)) throw new Error("It reads a host's event on stdin.");
   return {
     host,
-    agent: values.as?.trim() || process.env.WARLOCK_AGENT?.trim() || host.name,
+    agent: chosenName(values.as?.trim(), process.env.WARLOCK_AGENT?.trim()) ?? host.name,
     root: values.root,
     wake: values.wake === true,
     readEvent: session ? () => JSON.stringify({ hook_event_name: host.events.stop, session_id: session }) : readStdin,

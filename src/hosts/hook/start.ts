@@ -36,7 +36,7 @@ function runLine(hook: Hook, run: RunView): string {
   const place = `${whose} run of item ${item} is at its ${step.type} step`;
 
   const replies = decisionsFor(run).map((decision) => `"${REPLIES[decision].replace("ID", String(item))}"`);
-  if (replies.length > 0)
+  if (run.pause && replies.length > 0)
     return `${place}, and waits for the user, who can type ${replies.join(" or ")}. The cause: board run next ${item}`;
   if (isDrivenElsewhere(hook, run))
     return `${place}, in another session. If your user wants you to take it over: board run next ${item}`;

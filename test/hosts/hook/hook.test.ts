@@ -33,6 +33,11 @@ test("the agent is --as, else WARLOCK_AGENT, else the host", () => {
   expect(names).toEqual(["a", "b", "gemini"]);
 });
 
+test("under `board work` the agent is the loop's, whatever name setup gave the host", () => {
+  const env = { WARLOCK_AGENT: "night", WARLOCK_WORK_GATES: "loop" };
+  expect(contextOf(session(projectWithBoard(), "reviewer", "claude", env)("start"))).toMatch(/you are the agent night/);
+});
+
 test("with no board it is silent and writes nothing", () => {
   const project = emptyProject();
   const hook = session(project, "reviewer");
