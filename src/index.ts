@@ -4,6 +4,7 @@ export type { InitResult } from "./core/operations/init";
 export type { SendResult } from "./core/operations/send";
 export type { SubmitResult } from "./core/operations/submit";
 export type { Mail } from "./core/operations/watch";
+export type { Landing } from "./core/rules/landing";
 export { BOARD_TRANSITIONS, isBoardState, isBoardVerdict, nextBoardStates } from "./core/rules/states";
 export type { InboxItem, InboxMessage, InboxView } from "./core/views/inbox";
 export type { LogEntry, LogInput } from "./core/views/log";
@@ -14,9 +15,11 @@ export * from "./library/board";
 export * from "./library/items";
 export * from "./library/messages";
 export * from "./library/runs";
+export type { CleanResult } from "./runs/operations/clean";
+export type { FlowList } from "./runs/operations/flows";
 export type { HandInResult } from "./runs/operations/hand-in";
 export type { NextStep } from "./runs/operations/next";
-export type { FlowList, RunInitResult } from "./runs/operations/project";
+export type { RunInitResult } from "./runs/operations/project";
 export type { RunView } from "./runs/operations/view";
 export {
   BOARD_STATES,
@@ -35,4 +38,4 @@ export {
   type ParsedBoardMessage,
   parseBoardMessage,
 } from "./store/mail/message-format";
-export type { BoardItemRun } from "./store/runs/item-run-format";
+export type { BoardItemRun, BoardItemWork } from "./store/runs/item-run-format";

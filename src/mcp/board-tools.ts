@@ -6,10 +6,9 @@ import { moveItem } from "../core/operations/move";
 import { sendMessage } from "../core/operations/send";
 import { type Delivery, waitForMail } from "../core/operations/watch";
 import { isFinished } from "../core/rules/run-rules";
-import { nextBoardStates } from "../core/rules/states";
 import { readInbox } from "../core/views/inbox";
 import { readLog } from "../core/views/log";
-import { showItem } from "../core/views/show";
+import { itemStatus, showItem } from "../core/views/show";
 import { briefOf, readStatus } from "../core/views/status";
 import { badArgument } from "../errors";
 import { type Fields, optional } from "../fields/field";
@@ -43,8 +42,7 @@ export const BOARD_TOOLS: Record<string, Tool> = {
         return { ...status, items: openFirst.map(briefOf) };
       }
       if (filter.states || filter.agent) throw badArgument("Give an id or filters, not both.");
-      const item = showItem(board, id);
-      return { item, next: nextBoardStates(item.state) };
+      return itemStatus(board, showItem(board, id));
     },
     { list: "items", hint: "`states` and `agent` narrow the list." },
   ),

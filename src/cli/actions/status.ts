@@ -1,7 +1,7 @@
 import { moveItem } from "../../core/operations/move";
-import { nextBoardStates, STATE } from "../../core/rules/states";
+import { STATE } from "../../core/rules/states";
 import { readOverview, readRecentOverview } from "../../core/views/overview";
-import { showItem, waitForState } from "../../core/views/show";
+import { itemStatus, showItem, waitForState } from "../../core/views/show";
 import { briefOf, readStatus } from "../../core/views/status";
 import { type Given, optional } from "../../fields/field";
 import { itemId, yesOrNo } from "../../fields/values";
@@ -82,8 +82,9 @@ async function show(id: number, { until, timeoutMs, brief = false }: StatusInput
         call.perform(waitForState, { id, state: until, timeoutMs }),
       )
     : showItem(call.board, id);
+  const status = itemStatus(call.board, item);
   return {
-    result: { item: brief ? briefOf(item) : item, next: nextBoardStates(item.state) },
-    text: (style) => itemDetails(style, item, brief),
+    result: { ...status, item: brief ? briefOf(item) : item },
+    text: (style) => itemDetails(style, item, brief, status.landing),
   };
 }

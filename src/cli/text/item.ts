@@ -1,5 +1,6 @@
 import { listIds } from "../../core/rules/dependencies";
 import { isClosed, reviewedCommit } from "../../core/rules/history";
+import { type Landing, landingInWords } from "../../core/rules/landing";
 import { nextBoardStates } from "../../core/rules/states";
 import { shortCommit } from "../../git/git";
 import type { BoardHistoryEntry, BoardItem } from "../../store/items/item-format";
@@ -22,7 +23,7 @@ export function stateLabel(style: Style, item: BoardItem): string {
   return isClosed(item) ? style.paint("dim", "closed") : style.state(item.state);
 }
 
-export function itemDetails(style: Style, item: BoardItem, brief: boolean): string {
+export function itemDetails(style: Style, item: BoardItem, brief: boolean, landing?: Landing): string {
   const commit = reviewedCommit(item);
   const facts: [string, string | undefined][] = [
     ["State", stateLabel(style, item)],
@@ -31,6 +32,15 @@ export function itemDetails(style: Style, item: BoardItem, brief: boolean): stri
     ["Reviewer", style.line(item.reviewer ?? "-")],
     ["After", listIds(item.after ?? [])],
     [item.state === "approved" ? "Approved at" : "Under review", commit && style.line(commit)],
+    [
+      "Work",
+      landing &&
+        style.line(
+          [landingInWords(landing, item.state), landing.commit && `at ${shortCommit(landing.commit)}`, landing.pr]
+            .filter(Boolean)
+            .join(" "),
+        ),
+    ],
     ["Branch", style.line(item.branch ?? "")],
     ["Checkout", style.line(item.checkout ?? "")],
     ["Flow", style.line(item.flow ?? "")],

@@ -1,4 +1,3 @@
-import path from "node:path";
 import { badArgument, notAllowed } from "../../errors";
 import { nullable, optional, required } from "../../fields/field";
 import { body, itemId, note, revision, yesOrNo } from "../../fields/values";
@@ -10,7 +9,7 @@ import type { BoardItem } from "../../store/items/item-format";
 import { readBoard } from "../../store/journal/snapshot";
 import { transact } from "../../store/journal/transaction";
 import type { Board } from "../../store/locate/board";
-import { type Checkout, isInside } from "../../store/locate/checkout";
+import type { Checkout } from "../../store/locate/checkout";
 import { asAgentName, type BoardMessage } from "../../store/mail/inbox-files";
 import type { Caller } from "../caller";
 import { stamp } from "../clock";
@@ -18,6 +17,7 @@ import { someOf } from "../counted";
 import { byField, NOW, operation } from "../operation";
 import { warnOfUnreadMail } from "../rules/attention";
 import { isClosed, isUnderWay, workerOf } from "../rules/history";
+import { pathsWithoutBoard } from "../rules/landing";
 import { applyMove, surroundingsOf } from "../rules/move-rules";
 import { requestReview } from "../rules/request";
 import { callersCheckout, callersCommit, diffBaseOf, gitFolderOf, withWorkplace } from "../rules/workplace";
@@ -107,14 +107,7 @@ function workOf(board: Board, caller: Caller, named: string | undefined): Work {
 }
 
 function checkAllIsCommitted(board: Board, { top, main }: Checkout): void {
-  // A tracked board changes with every command, and is no part of the work.
-  const folder = path.relative(main, board.directory).replaceAll(path.sep, "/");
-  const paths = isInside(main, board.directory) ? [`:(top,literal,exclude)${folder}`] : [];
-  const { dirty = [], untracked = [] } = (checkoutState(top, paths) ?? {}) as {
-    dirty?: string[];
-    untracked?: string[];
-  };
-
+  const { dirty = [], untracked = [] } = checkoutState(top, pathsWithoutBoard(board, main)) ?? {};
   const changed = dirty.filter((file) => !untracked.includes(file));
   if (changed.length > 0) {
     throw notAllowed(

@@ -28,6 +28,8 @@ export function reviewerOf({ reviewer, run }: BoardItem): string | undefined {
 export function nextMoveInRun(item: BoardItem): [agent: string | null, command: string] | undefined {
   const { id, state, run } = item;
   if (!run) return undefined;
+  // It waits for another run's repair of the base, and goes on by itself.
+  if (run.pause === "base-fix") return [null, ""];
   if (run.status === "waiting" || run.status === "blocked") return [HUMAN, `run next ${id}`];
   if (state === "ready-for-review" && !run.byProgram) return undefined;
   return [workerOf(item), `run ${run.status === "agent" || isBoardVerdict(state) ? "next" : "wait"} ${id}`];
@@ -78,6 +80,9 @@ export function closeRunQuestions(change: Change, closed: BoardMessage[], sender
     const item = to === HUMAN && id !== null ? findItem(change, id) : undefined;
     if (item?.run?.question !== number) continue;
     checkSpeaksForPerson(item, sender, caller, "Answering a run's question");
-    writeItem(change, { ...item, run: { ...item.run, status: "agent", question: undefined } });
+    writeItem(change, {
+      ...item,
+      run: { ...item.run, status: "agent", question: undefined, pause: undefined, reason: undefined },
+    });
   }
 }

@@ -2,12 +2,13 @@ import { timedOut } from "../../errors";
 import { parseValue, required } from "../../fields/field";
 import { itemId } from "../../fields/values";
 import { ITEMS, readItem, readItems } from "../../store/items/item-files";
-import type { BoardItem } from "../../store/items/item-format";
+import type { BoardItem, BoardState } from "../../store/items/item-format";
 import { readBoard } from "../../store/journal/snapshot";
 import { DEFAULT_TIMEOUT_MS, waitFor } from "../../store/journal/wait";
 import type { Board } from "../../store/locate/board";
 import { operation, SIGNAL, timeoutField } from "../operation";
-import { STATE } from "../rules/states";
+import { type Landing, landingsOn } from "../rules/landing";
+import { nextBoardStates, STATE } from "../rules/states";
 
 export function listItems(board: Board): BoardItem[] {
   return readItems(readBoard(board));
@@ -15,6 +16,12 @@ export function listItems(board: Board): BoardItem[] {
 
 export function showItem(board: Board, id: number): BoardItem {
   return readItem(readBoard(board), parseValue(itemId(), id));
+}
+
+/** What `status <id>` answers. `landing` is there once a run has proven the item's work. */
+export function itemStatus(board: Board, item: BoardItem): { item: BoardItem; next: BoardState[]; landing?: Landing } {
+  const landing = landingsOn(board)(item);
+  return { item, next: nextBoardStates(item.state), ...(landing && { landing }) };
 }
 
 /**

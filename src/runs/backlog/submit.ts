@@ -9,8 +9,11 @@ import { readItem } from "../../store/items/item-files";
 import type { BoardItem } from "../../store/items/item-format";
 import { readBoard } from "../../store/journal/snapshot";
 import type { Board } from "../../store/locate/board";
+import { previewRun } from "../engine/catch-up";
+import { currentStep } from "../engine/position";
 import { type HandInResult, handIn } from "../operations/hand-in";
-import { nextStep } from "../operations/next";
+import { describeNextStep } from "../operations/next";
+import { isImplement } from "../steps/step-types";
 
 /** Hands work on: to its reviewer, or at a run's implement step to the run. */
 export const submitItem = operation(submitForReview.fields, (board, input, caller): SubmitResult | HandInResult => {
@@ -26,15 +29,18 @@ function handInWork(
 ): HandInResult {
   const { id, by, note, body, commit, force } = input;
   if (force) throw runRefused(`Item ${id} has a live run, whose steps cannot be forced.`);
-  const next = nextStep(board, { id }, caller);
-  if (next.step.type !== "implement" || next.status !== "agent")
+  const { current } = previewRun(board, id);
+  const { run } = current;
+  if (!isImplement(currentStep(run)) || run.status !== "agent") {
+    const next = describeNextStep(board, current);
     throw runRefused(
       `The run of item ${id} is not at its implement step, so there is nothing to submit.`,
       { next },
       next.message,
     );
+  }
 
-  const { worktree, branch } = next.context;
+  const { worktree, branch } = run;
   if (commit && resolveCommit(worktree, commit) !== tipOf(worktree, branch))
     throw runRefused(`A run judges the tip of its branch, ${branch}, and ${commit} is another commit.`);
   const summary = [note, body].filter(Boolean).join("\n\n") || item.title;

@@ -1,9 +1,10 @@
 import type { Caller } from "../../core/caller";
 import { operation, SIGNAL, timeoutField } from "../../core/operation";
 import { claimItem, giveBack, TAKE_FIELDS, type TakeRequest } from "../../core/operations/take";
-import { lookUpAmong } from "../../core/rules/dependencies";
+import { type ItemLookup, lookUpAmong } from "../../core/rules/dependencies";
 import { flowOf } from "../../core/rules/flows";
 import { isUnderWay, workerOf } from "../../core/rules/history";
+import { prerequisiteObjection } from "../../core/rules/landing";
 import { readyItems } from "../../core/rules/next-move";
 import { hasLiveRun } from "../../core/rules/run-rules";
 import { timedOut, WarlockError } from "../../errors";
@@ -14,7 +15,7 @@ import { readBoard } from "../../store/journal/snapshot";
 import { waitFor } from "../../store/journal/wait";
 import type { Board } from "../../store/locate/board";
 import type { NextStep } from "../operations/next";
-import { startRun } from "../operations/start";
+import { planRun, startRun } from "../operations/start";
 
 export interface TakeResult {
   item: BoardItem;
@@ -70,7 +71,8 @@ export const takeWorkAtOnce = operation(TAKE_FIELDS, (board, request, caller): B
 
 /** What `agent` could take now, in the order in which `take` would. */
 export function takeableItems(board: Board, items: BoardItem[], agent: string): BoardItem[] {
-  return readyItems(items, agent, lookUpAmong(items)).filter((item) => !obstacleTo(board, item));
+  const lookUp = lookUpAmong(items);
+  return readyItems(items, agent, lookUp).filter((item) => !obstacleTo(board, item, lookUp));
 }
 
 function claim(board: Board, request: TakeRequest, caller: Caller, canWait: boolean): Claim | undefined {
@@ -81,16 +83,18 @@ function claim(board: Board, request: TakeRequest, caller: Caller, canWait: bool
 
   return claimItem(board, request, caller, {
     canWait,
-    obstacleTo: (item) => obstacleTo(board, item),
+    obstacleTo: (item, lookUp) => obstacleTo(board, item, lookUp),
     admit(item) {
       const flow = flowOf(board, item);
+      if (flow) planRun(board, { id: item.id, flow, worktree: true, by: request.by }, caller);
       return { isWorkedHere: !flow };
     },
   });
 }
 
-function obstacleTo(_board: Board, _item: BoardItem): string | undefined {
-  return undefined;
+/** A run starts from the base, so there it is not enough that the items before it are approved. */
+function obstacleTo(board: Board, item: BoardItem, lookUp: ItemLookup): string | undefined {
+  return item.after && flowOf(board, item) ? prerequisiteObjection(board, item, lookUp) : undefined;
 }
 
 function nothingToTake(board: Board, { by, id }: TakeRequest): never {
