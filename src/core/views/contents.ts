@@ -5,7 +5,7 @@ import {
   type SettlingRules,
   type Wanted,
 } from "../../store/index/open-work";
-import { readItems } from "../../store/items/item-files";
+import { readAllItems } from "../../store/items/all-items";
 import type { BoardItem } from "../../store/items/item-format";
 import type { Snapshot } from "../../store/journal/snapshot";
 import { type BoardInbox, eachMessageOnBoard } from "../../store/mail/inbox-files";
@@ -50,7 +50,7 @@ export function readOpenItems(snapshot: Snapshot): BoardItem[] {
 
 /** Opens every item and every message. */
 export function readContents(snapshot: Snapshot): Contents {
-  const items = readItems(snapshot);
+  const items = readAllItems(snapshot);
   const messages = Array.from(eachMessageOnBoard(snapshot), summaryOf);
   return withLateMail(snapshot, { items, messages, inboxes: readInboxes(snapshot) });
 }

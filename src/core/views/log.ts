@@ -2,8 +2,9 @@ import { badArgument, quoted } from "../../errors";
 import { type Given, optional } from "../../fields/field";
 import { itemId, line, pastMoment } from "../../fields/values";
 import type { MessageHead } from "../../store/index/topics";
+import { readAllItems } from "../../store/items/all-items";
 import { readEarlierBody } from "../../store/items/earlier-bodies";
-import { readItem, readItems } from "../../store/items/item-files";
+import { readItem } from "../../store/items/item-files";
 import type { BoardHistoryEntry, BoardItem } from "../../store/items/item-format";
 import { readBoard, type Snapshot } from "../../store/journal/snapshot";
 import { type BoardMessage, eachMessageOnBoard, readAgain } from "../../store/mail/inbox-files";
@@ -47,7 +48,7 @@ export const readLog = operation(LOG_FIELDS, (board, { id, thread, grep, since }
 
 function wholeLog(snapshot: Snapshot): LogEntry[] {
   const messages = [...eachMessageOnBoard(snapshot)];
-  const items = readItems(snapshot);
+  const items = readAllItems(snapshot);
   const open = new Set(openAsks(messages, lookUpAmong(items)));
   return [
     ...items.flatMap((item) => historyEntries(snapshot, item)),

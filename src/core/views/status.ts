@@ -1,6 +1,6 @@
 import { type Checked, optional } from "../../fields/field";
 import { agentName, listOf } from "../../fields/values";
-import { readItems } from "../../store/items/item-files";
+import { readAllItems } from "../../store/items/all-items";
 import type { BoardItem } from "../../store/items/item-format";
 import { readBoard, type Snapshot } from "../../store/journal/snapshot";
 import { SCHEMA_VERSION } from "../../store/locate/board";
@@ -30,7 +30,7 @@ export type StatusFilter = Checked<typeof STATUS_FILTER>;
 /** Every item and every inbox's counts. Opens no message. */
 export const readStatus = operation(STATUS_FILTER, (board, filter): BoardStatus => {
   const snapshot = readBoard(board);
-  const items = readItems(snapshot).filter((item) => matchesFilter(item, filter));
+  const items = readAllItems(snapshot).filter((item) => matchesFilter(item, filter));
   const inboxes = readInboxes(snapshot).filter(({ agent }) => agent === (filter.agent ?? agent));
   return { schemaVersion: SCHEMA_VERSION, items, inboxes };
 });

@@ -1,4 +1,4 @@
-import type * as z from "zod/mini";
+import * as z from "zod/mini";
 import { messageOf } from "../../errors";
 import { damaged } from "./failures";
 
@@ -8,6 +8,7 @@ export type ShapeOf<T> = {
 };
 
 const builtSchemas = new Map<() => z.ZodMiniType, z.ZodMiniType>();
+const compiled = new Set<() => z.ZodMiniType>();
 
 /**
  * Parses and validates a board file; `file` is its name as the user sees it. The value comes back as it
@@ -28,6 +29,13 @@ export function parseJsonFile<T>(file: string, text: string, schema: () => z.Zod
   if (!fault) return value as T;
   const place = fault.path.join(".");
   throw damaged(file, place ? `has a missing or invalid "${place}"` : "does not hold a JSON object");
+}
+
+/** Has zod generate code for a schema. That takes some milliseconds, and each file is then checked ten times as fast. */
+export function compileSchema(build: () => z.ZodMiniType): void {
+  if (compiled.has(build)) return;
+  builtSchemas.set(build, z.compile(built(build)));
+  compiled.add(build);
 }
 
 function built(build: () => z.ZodMiniType): z.ZodMiniType {

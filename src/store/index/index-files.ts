@@ -103,7 +103,7 @@ export class IndexFiles {
   private read(name: string): unknown {
     const file = `${this.board.directory}/${FOLDER}/${name}`;
     try {
-      return disk.stat(file) && JSON.parse(disk.read(file).toString());
+      return disk.stat(file)?.isFile() ? JSON.parse(disk.readOwnText(file)) : undefined;
     } catch {
       return undefined;
     }

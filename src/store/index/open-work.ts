@@ -15,8 +15,8 @@ import { keyOfItem, type MessageHead } from "./topics";
 // other. No rule about a message looks beyond its topic and that topic's items, so a view that reads some topics whole
 // judges them as it would with the whole board. A topic is read again as soon as anything in it changes.
 
-/** Reading this many files takes about as long as loading an index, so a board with fewer settled files has none. */
-export const INDEXING = { fewestNewRows: 100 };
+/** How many files must have settled before it pays to make an index, and to save it again. Tests lower both. */
+export const INDEXING = { fewestRows: 100, fewestNewRows: 32 };
 
 /** What is settled is for the layer above to say. */
 export interface SettlingRules {
@@ -48,7 +48,7 @@ export function readOpenWork(snapshot: Snapshot, rules: SettlingRules, wanted: W
   const files = new IndexFiles(snapshot);
   const openItems = new OpenItems(snapshot, files);
   const mail = new OpenMail(snapshot, files);
-  if (openItems.entries.length + mail.entryCount >= INDEXING.fewestNewRows) files.prepareToSave();
+  if (openItems.entries.length + mail.entryCount >= fewestToSave(files)) files.prepareToSave();
 
   const read = openItems.readEntries();
   const touchedItems = [...openItems.changedIds, ...(wanted.items ?? [])];
@@ -63,7 +63,7 @@ export function readOpenWork(snapshot: Snapshot, rules: SettlingRules, wanted: W
 
   const { readSince } = files;
   const hasStaleRows = openItems.hasStaleRows || mail.hasStaleRows;
-  const mayHaveGrown = read.length + messages.length >= INDEXING.fewestNewRows;
+  const mayHaveGrown = read.length + messages.length >= fewestToSave(files);
   if (readSince !== undefined && (mayHaveGrown || hasStaleRows)) {
     const newItems = openItems.newRows(rules.isFinished, readSince);
     const unsettledIds = new Set(openItems.entries.map(({ number }) => number));
@@ -71,7 +71,7 @@ export function readOpenWork(snapshot: Snapshot, rules: SettlingRules, wanted: W
     const shown = rules.needingAttention(snapshot, work);
     const newMail = mail.updated((message) => !shown.has(message) && !unsettledIds.has(message.item ?? -1), readSince);
 
-    if (hasStaleRows || newItems.length + newMail.added >= INDEXING.fewestNewRows) {
+    if (hasStaleRows || newItems.length + newMail.added >= fewestToSave(files)) {
       files.save({ items: tableOf(ITEM_COLUMNS, [...openItems.validRows(), ...newItems]), ...newMail.content() });
       return work;
     }
@@ -86,11 +86,15 @@ export function readOpenItemsOnly(snapshot: Snapshot, rules: SettlingRules): Boa
   const openItems = new OpenItems(snapshot, files);
   const read = openItems.readEntries();
 
-  const isWorthSaving = read.filter(rules.isFinished).length >= INDEXING.fewestNewRows;
+  const isWorthSaving = read.filter(rules.isFinished).length >= fewestToSave(files);
   if (isWorthSaving) files.prepareToSave();
   // Items and mail are indexed together. The mail's warnings are of no concern to this caller.
   if (isWorthSaving && files.readSince)
     readOpenWork(new Snapshot({ ...snapshot.board, warnings: new Warnings() }), rules);
   else files.saveChecks();
   return openItems.including(read.flatMap(({ after }) => after ?? []));
+}
+
+function fewestToSave({ isEmpty }: IndexFiles): number {
+  return isEmpty ? INDEXING.fewestRows : INDEXING.fewestNewRows;
 }

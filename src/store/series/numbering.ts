@@ -1,3 +1,4 @@
+import { bestEffort, disk } from "../disk/disk";
 import { damaged } from "../disk/failures";
 import type { Change } from "../journal/change";
 import { CONFLICT_SUFFIX, conflictWarning } from "../journal/finish";
@@ -19,6 +20,8 @@ export interface NumberedFile {
 }
 
 const LONGEST_SLUG = 48;
+const LONG_SERIES = 400;
+const numbersOfListing = new WeakMap<string[], number[]>();
 
 /** The series' files with a number from `lowest` to `highest`, in number order. */
 export function listNumbered(snapshot: Snapshot, series: Series, lowest = 0, highest = Infinity): NumberedFile[] {
@@ -34,22 +37,47 @@ export function numberedAmong(
   highest = Infinity,
 ): NumberedFile[] {
   const found: NumberedFile[] = [];
-  for (const name of names) {
-    const number = Number.parseInt(name, 10);
-    if (!(number >= lowest && number <= highest)) continue;
+  leadingNumbers(names).forEach((number, position) => {
+    if (!(number >= lowest && number <= highest)) return;
+    const name = names[position] as string;
     const file = `${series.folder}/${name}`;
     if (belongsTo(series, name)) found.push({ number, file });
     else if (name.endsWith(CONFLICT_SUFFIX)) snapshot.warn(conflictWarning(snapshot.board, file));
-  }
+  });
   return found.sort((a, b) => a.number - b.number);
+}
+
+/** The series' files from the highest number down. A reader that stops early pays nothing for the older ones. */
+export function* eachNewestFirst(snapshot: Snapshot, series: Series): Generator<NumberedFile> {
+  for (let highest = highestFile(snapshot, series), span = 64; highest >= 0; highest -= span, span *= 8) {
+    yield* listNumbered(snapshot, series, highest - span + 1, highest).reverse();
+  }
 }
 
 /** The highest number that a file or a reservation has ever taken. */
 export function highestTaken(snapshot: Snapshot, series: Series): number {
-  const highestFile = highestAmong(snapshot.list(series.folder), (name) => belongsTo(series, name));
-  const highestReserved = highestAmong(snapshot.list(`${series.folder}/.seq`), (name) => /^\d+$/.test(name));
+  const highest = highestFile(snapshot, series);
+  const highestReserved = isLatestReservation(snapshot, series, highest)
+    ? highest
+    : highestAmong(snapshot.list(`${series.folder}/.seq`), (name) => /^\d+$/.test(name));
   const highestGiven = snapshot.board.tracked ? Number(snapshot.read(highestGivenFile(series))) || 0 : 0;
-  return Math.max(highestFile, highestReserved, highestGiven);
+  return Math.max(highest, highestReserved, highestGiven);
+}
+
+function highestFile(snapshot: Snapshot, series: Series): number {
+  return highestAmong(snapshot.list(series.folder), (name) => belongsTo(series, name));
+}
+
+/**
+ * Spares a long series the listing of its reservations. Each writer reserves a number above all others, so the one that
+ * was made last is the highest, and the folder's time shows that none was made after it. Git keeps no such order.
+ */
+function isLatestReservation({ board }: Snapshot, { folder }: Series, number: number): boolean {
+  if (number < LONG_SERIES || board.tracked) return false;
+  const [all, own, next] = [".", padded(number), padded(number + 1)].map((name) =>
+    bestEffort(() => disk.stat(`${board.directory}/${folder}/.seq/${name}`)),
+  );
+  return all !== undefined && own !== undefined && !next && all.mtimeMs === own.ctimeMs;
 }
 
 /** Takes the next number, above `floor` too, and names its file. */
@@ -83,14 +111,18 @@ function belongsTo({ extension }: Series, name: string): boolean {
 }
 
 function highestAmong(names: string[], counts: (name: string) => boolean): number {
-  let highest = 0;
-  // Backwards through a sorted listing, so that few names need the full test.
-  for (let index = names.length - 1; index >= 0; index--) {
-    const name = names[index] as string;
-    const number = Number.parseInt(name, 10);
-    if (number > highest && counts(name)) highest = number;
-  }
-  return highest;
+  // From the end of a sorted listing, so that few names need the full test.
+  return leadingNumbers(names).reduceRight(
+    (highest, number, position) => (number > highest && counts(names[position] as string) ? number : highest),
+    0,
+  );
+}
+
+/** The number that each name starts with, or NaN. It is remembered, since one command searches a listing several times. */
+function leadingNumbers(names: string[]): number[] {
+  const numbers = numbersOfListing.get(names) ?? names.map(Number.parseFloat);
+  numbersOfListing.set(names, numbers);
+  return numbers;
 }
 
 function slugOf(title: string): string {

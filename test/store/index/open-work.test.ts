@@ -20,15 +20,15 @@ import { propertyRuns } from "../../support/property";
 const AGENTS = ["worker", "reviewer", "human"];
 const INDEX = `${BOARD}/.local/index`;
 const PLAIN = { line: String, state: String, paint: (_colour, text) => text };
-const { fewestNewRows } = INDEXING;
+const USUAL = { ...INDEXING };
 
 beforeEach(() => {
-  INDEXING.fewestNewRows = 2;
+  Object.assign(INDEXING, { fewestRows: 2, fewestNewRows: 2 });
   // It stands still, so that two readings of a view show the same ages.
   vi.useFakeTimers({ toFake: ["Date"] });
 });
 afterEach(() => {
-  INDEXING.fewestNewRows = fewestNewRows;
+  Object.assign(INDEXING, USUAL);
   vi.useRealTimers();
 });
 
@@ -297,7 +297,7 @@ describe("an indexed board", () => {
 });
 
 test("a small board gets no index", () => {
-  INDEXING.fewestNewRows = fewestNewRows;
+  Object.assign(INDEXING, USUAL);
   const project = oldBoard();
   inbox(project.path);
   expect(project.exists(INDEX)).toBe(false);
