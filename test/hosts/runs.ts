@@ -6,6 +6,7 @@ import { type Project, repositoryWithBoard } from "../support/project";
 export const FLOWS = {
   checked: ["plan", "implement", "check", "ship"],
   reviewed: ["implement", "check", "review", "ship"],
+  landed: ["implement", "check", "review", "land"],
   approved: ["plan", "approve", "implement", "check"],
 };
 

@@ -9,7 +9,7 @@ import { type RunView, readLiveRuns } from "../../runs/operations/view";
 import { readBoard } from "../../store/journal/snapshot";
 import { currentBatch } from "../../store/mail/batch";
 import type { Hook } from "./event";
-import { awaitsReviewer, isDrivenElsewhere, isWorkerOf, ownRuns } from "./own-runs";
+import { awaitsPerson, awaitsReviewer, isDrivenElsewhere, isWorkerOf, ownRuns } from "./own-runs";
 
 /** Something that the board expects of an agent now. */
 export interface Duty {
@@ -67,7 +67,7 @@ export function agendaOf(hook: Hook): Agenda {
 
   const askedOfPerson = [
     ...inbox.waitingOn.filter((ask) => ask.to === HUMAN && isForHere(ask)).map(({ at }) => at),
-    ...driven.filter(({ pause }) => pause).map(({ updatedAt }) => updatedAt),
+    ...driven.filter(awaitsPerson).map(({ updatedAt }) => updatedAt),
   ];
   return { inbox, runs, driven, duties, awaitsPersonSince: askedOfPerson.sort().at(-1) };
 }

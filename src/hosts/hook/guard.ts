@@ -6,6 +6,7 @@ import { recordRunEvent } from "../../runs/operations/hand-in";
 import { nextStep } from "../../runs/operations/next";
 import { type RunView, readLiveRuns } from "../../runs/operations/view";
 import { editObjection, worktreeHolding } from "../../runs/steps/edit-rules";
+import { isDelivery, isGate } from "../../runs/steps/step-types";
 import { isInside } from "../../store/locate/checkout";
 import { BOARD_DIRECTORY } from "../../store/locate/layout";
 import { realPlace } from "../paths";
@@ -73,7 +74,9 @@ function judge(hook: Hook, intent: Exclude<Intent, { kind: "close" }>, runs: Run
     case "person":
       return forPerson(intent.what, here[0] ?? runs[0]);
     case "prompt": {
-      const run = hook.host.promptCommands?.includes(intent.what) ? runs.find(({ pause }) => pause) : undefined;
+      const run = hook.host.promptCommands?.includes(intent.what)
+        ? runs.find(({ decisions }) => decisions.length > 0)
+        : undefined;
       const reason = `A run waits for a person, and your prompt to ${intent.what} would count as theirs. Tell your user what it waits for.`;
       return run && { run, reason };
     }
@@ -108,7 +111,7 @@ function judgeShipping(
   const early = subjects.length > 0 ? subjects.find((run) => !mayShip(run)) : !driven.some(mayShip) && driven[0];
   if (!early) return undefined;
 
-  const landsItself = early.steps.at(-1)?.type === ("land" as string);
+  const landsItself = early.steps.some((step) => isDelivery(step) && isGate(step));
   const reason = [
     `${what} must wait until the gates of item ${early.item} have passed.`,
     landsItself && `The board then merges the work into ${early.base} itself.`,
@@ -140,7 +143,7 @@ function judgeChange(hook: Hook, file: string, isRemoval: boolean, runs: RunView
 /** Asks for the next step, since a verdict may have come, or a new commit may have sent the run back to its gates. */
 function hasReachedShip({ board }: Hook, { item }: RunView): boolean {
   const { status, step } = nextStep(board, { id: item });
-  return status === "done" || status === "shipped" || (step.type === "ship" && status !== "blocked");
+  return status === "done" || status === "shipped" || (isDelivery(step) && !isGate(step) && status !== "blocked");
 }
 
 function isBaseOf({ base }: RunView, ref: string): boolean {

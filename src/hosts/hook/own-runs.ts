@@ -1,4 +1,5 @@
 import { catchUp } from "../../runs/engine/catch-up";
+import { decisionsFor } from "../../runs/engine/decisions";
 import { type RunView, readLiveRuns, readRun } from "../../runs/operations/view";
 import { worktreeHolding } from "../../runs/steps/edit-rules";
 import { bestEffort } from "../../store/disk/disk";
@@ -23,6 +24,10 @@ export function ownRuns({ board, agent, event }: Hook, live: RunView[], places: 
 
 export function awaitsReviewer({ status, worker }: RunView): boolean {
   return status === "running_gate" && worker === "unneeded";
+}
+
+export function awaitsPerson(run: RunView): boolean {
+  return decisionsFor(run).length > 0;
 }
 
 /** Whether the run's steps are this agent's to do. A reviewer may sit in a run's worktree, and must not do them. */

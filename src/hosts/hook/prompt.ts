@@ -1,11 +1,12 @@
 import type { Caller } from "../../core/caller";
 import { ErrorCode, hasCode, messageOf } from "../../errors";
-import { answerRun, approveRun, type Decision, decisionsFor, rejectRun, retryRun } from "../../runs/operations/person";
+import type { Decision } from "../../runs/engine/decisions";
+import { answerRun, approveRun, rejectRun, retryRun } from "../../runs/operations/person";
 import { type RunView, readLiveRuns } from "../../runs/operations/view";
 import { logHookError } from "../../store/local/hook-errors";
 import { passedOverNote, scheduledNote } from "../../store/local/hook-files";
 import { type Hook, OUR_PREFIX } from "./event";
-import { isDrivenElsewhere, ownRuns } from "./own-runs";
+import { awaitsPerson, isDrivenElsewhere, ownRuns } from "./own-runs";
 import { callerOfPrompt } from "./session";
 
 /** A whole message: "approve", "retry 3", "reject: too big", "answer 3: the first", or "#3 the first". */
@@ -45,12 +46,12 @@ export function actOnPrompt(hook: Hook): string | undefined {
       "This is the text of a scheduled prompt, so it decided nothing. The user can decide with `board run` in their own terminal."
     );
 
-  const waitingFor = (decision: Decision): RunView[] => runs.filter((run) => decisionsFor(run).includes(decision));
+  const waitingFor = (decision: Decision): RunView[] => runs.filter((run) => run.decisions.includes(decision));
   const outcome = typed && decide(hook, caller, typed, waitingFor(typed.decision));
   if (outcome) return outcome;
   if (waitingFor("answer").length > 0) return takePlainAnswer(hook, caller, prompt, waitingFor("answer"));
 
-  const waiting = runs.filter((run) => run.pause && !isDrivenElsewhere(hook, run));
+  const waiting = runs.filter((run) => awaitsPerson(run) && !isDrivenElsewhere(hook, run));
   if (waiting.length === 0 || !/^(approve|reject|retry)\b/i.test(prompt)) return undefined;
   return 'The run still waits. It takes only a whole message of "approve", "reject: <why>" or "retry", where that applies.';
 }

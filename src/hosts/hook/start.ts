@@ -1,5 +1,5 @@
 import { currentWorkTurn } from "../../process/work-turn";
-import { decisionsFor } from "../../runs/operations/person";
+import { decisionsFor } from "../../runs/engine/decisions";
 import { type RunView, readLiveRuns } from "../../runs/operations/view";
 import { readBoard } from "../../store/journal/snapshot";
 import { agendaOf, isInTurn, listed } from "./duties";
@@ -36,8 +36,9 @@ function runLine(hook: Hook, run: RunView): string {
   const place = `${whose} run of item ${item} is at its ${step.type} step`;
 
   const replies = decisionsFor(run).map((decision) => `"${REPLIES[decision].replace("ID", String(item))}"`);
-  if (run.pause && replies.length > 0)
+  if (replies.length > 0)
     return `${place}, and waits for the user, who can type ${replies.join(" or ")}. The cause: board run next ${item}`;
+  if (run.pause) return `${place}, and waits for another run to fix the base branch. It goes on by itself.`;
   if (isDrivenElsewhere(hook, run))
     return `${place}, in another session. If your user wants you to take it over: board run next ${item}`;
   // Not restarted from here: a hook would run the branch's code outside the sandbox.

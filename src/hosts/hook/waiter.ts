@@ -1,5 +1,6 @@
 import { ErrorCode, hasCode } from "../../errors";
 import { spawnSelf } from "../../process/self";
+import { catchUpPausedRuns } from "../../runs/engine/catch-up";
 import { readLiveRuns } from "../../runs/operations/view";
 import { randomName } from "../../store/disk/disk";
 import { changeDetector, waitFor } from "../../store/journal/wait";
@@ -16,6 +17,7 @@ import { isUnattended } from "./session";
 const COMMAND_TIMEOUT_MS = 30_000;
 /** On a busy board, a waiter spends at most this share of its time on rereading. Its own mail makes it read at once. */
 const BUSIEST_SHARE = 0.02;
+const CATCH_UP_SECONDS = 5;
 /** A waiter touches its note at least every ten seconds, so one whose note is older than this was killed. */
 const SILENT_WAITER_MS = 30_000;
 
@@ -105,8 +107,15 @@ function dutyReader(hook: Hook): () => Duty[] {
   let hasChanged = (): boolean => true;
   let [mailStamp, nextRead] = [0, 0];
   let duties: Duty[] = [];
+  let nextCatchUp = 0;
 
   return () => {
+    // A person who merges a fix, or clears the way for a landing, changes no file of the board.
+    if (process.uptime() >= nextCatchUp) {
+      catchUpPausedRuns(board);
+      nextCatchUp = process.uptime() + CATCH_UP_SECONDS;
+    }
+
     const [stamp, started] = [inboxStamp(board, agent), process.uptime()];
     if (!hasChanged() || (stamp === mailStamp && started < nextRead)) return duties;
 

@@ -115,3 +115,17 @@ test("closing an item is a person's while its run is live, and landing is the ag
   expect(reasonOf(hook("shell", "board close 1 Too hard"))).toMatch(/for a person/);
   expect(hook("shell", "board close 2 --duplicate-of 1; board run land 1; board run clean")).toBeUndefined();
 });
+
+test("where the board lands the work, approval opens no merge by hand", () => {
+  const project = projectWithFlows();
+  const worktree = startRun(project, "landed");
+  handIn(worktree, implement(worktree));
+  project.run(["watch", "reviewer"]);
+  reply(project, { item: 1, verdict: "approved" });
+
+  const hook = session(project, "implementer");
+  expect(reasonOf(hook("shell", "git merge board/1"))).toMatch(/The board then merges the work into main itself/);
+  expect(hook("stop").reason).toMatch(/land step: board run wait 1/);
+  expect(worktree.json(["run", "wait"]).status).toBe("shipped");
+  expect(hook("shell", "git push origin main")).toBeUndefined();
+});

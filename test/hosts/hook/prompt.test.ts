@@ -151,3 +151,13 @@ test("a message in doubt leaves the question open, and from then on only `answer
 
   expect(runOf(project).answers.map(({ answer }) => answer)).toEqual(Array(5).fill("why not?"));
 });
+
+test("`reject` sends back work that is about to ship", () => {
+  const project = projectWithFlows({
+    flows: { checked: ["implement", "check", "ship"].map((type) => ({ id: type, type })) },
+  });
+  const worktree = startRun(project, "checked");
+  handIn(worktree, implement(worktree));
+  expect(contextOf(session(worktree, "implementer")("prompt", "reject: Too slow"))).toMatch(/rejection is recorded/);
+  expect(worktree.json(["run", "next"]).step.id).toBe("implement");
+});

@@ -7,7 +7,7 @@ import { openBoard } from "../../../src/store/locate/board";
 import { itemUnderReview, send } from "../../support/items";
 import { emptyProject, projectWithBoard } from "../../support/project";
 import { eventOf, pathOfGitAlone, session } from "../events";
-import { projectWithFlows, startRunThatAwaitsApproval } from "../runs";
+import { handIn, implement, projectWithFlows, startRun, startRunThatAwaitsApproval } from "../runs";
 
 const TOKEN = ".warlock/board/.local/waiter-reviewer";
 const IDLE = ".warlock/board/.local/idle-reviewer";
@@ -159,4 +159,19 @@ test("an idle session that drives a run keeps the waiter when another session st
   expect(project.run(["hook", "claude", "--as", "reviewer", "--wake"], { input }).exit).toBe(0);
   hook("prompt", "approve 1", { session_id: "s2" });
   expect((await waiter.done).exit).toBe(2);
+});
+
+test("the agent is woken when the person moves a file that was in the way of its landing", async () => {
+  const project = projectWithFlows({
+    flows: { landed: ["implement", "check", "land"].map((type) => ({ id: type, type })) },
+  });
+  const worktree = startRun(project, "landed");
+  project.write("work.test.js", "The person's");
+  handIn(worktree, implement(worktree));
+  expect(worktree.json(["run", "wait"]).status).toBe("waiting");
+  session(project, "implementer")("stop");
+
+  project.remove("work.test.js");
+  const input = eventOf(project, "claude", "stop");
+  expect(project.run(["hook", "claude", "--as", "implementer", "--wake"], { input }).exit).toBe(2);
 });
