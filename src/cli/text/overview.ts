@@ -2,6 +2,7 @@ import { byTime } from "../../core/clock";
 import { counted } from "../../core/counted";
 import { listIds } from "../../core/rules/dependencies";
 import { isClosed, reviewedCommit } from "../../core/rules/history";
+import { landingInWords } from "../../core/rules/landing";
 import { isFinished } from "../../core/rules/run-rules";
 import { type Activity, type Overview, RECENTLY_FINISHED } from "../../core/views/overview";
 import { shortCommit } from "../../git/git";
@@ -14,7 +15,7 @@ import { age } from "./time";
 /** Finished work only piles up, so unless `all` is wanted it shows the newest few. */
 export function overviewText(style: Style, overview: Overview, whenEmpty: string, all: boolean): string {
   const { counts, active, waiting, unread, stale, items } = overview;
-  const finished = all ? [] : items.filter(({ item }) => isFinished(item));
+  const finished = all ? [] : items.filter(({ item, landing }) => isFinished(item) && landing?.isLanded !== false);
   const hidden = new Set(
     finished.sort((a, b) => byTime({ at: b.item.updatedAt }, { at: a.item.updatedAt })).slice(RECENTLY_FINISHED),
   );
@@ -64,13 +65,14 @@ export function overviewText(style: Style, overview: Overview, whenEmpty: string
   );
 }
 
-function itemRow(style: Style, { item, waitsFor }: Overview["items"][number]): string[] {
+function itemRow(style: Style, { item, waitsFor, landing }: Overview["items"][number]): string[] {
   const commit = reviewedCommit(item);
   const remarks = [
     !isFinished(item) && item.priority !== "normal" && style.line(item.priority ?? ""),
     isClosed(item) && item.closed?.duplicateOf && `duplicate of #${item.closed.duplicateOf}`,
     waitsFor.length > 0 && `after ${listIds(waitsFor)}`,
-    commit && `at ${style.line(shortCommit(commit))}`,
+    commit && !landing?.isLanded && `at ${style.line(shortCommit(commit))}`,
+    landing && item.state === "approved" && style.line(landingInWords(landing)),
     item.run && `run ${runLabel(style, item.run)}`,
   ].filter(Boolean);
   return [

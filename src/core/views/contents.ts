@@ -8,13 +8,12 @@ import {
 import { readAllItems } from "../../store/items/all-items";
 import type { BoardItem } from "../../store/items/item-format";
 import type { Snapshot } from "../../store/journal/snapshot";
-import { type BoardInbox, eachMessageOnBoard } from "../../store/mail/inbox-files";
+import { type BoardInbox, eachMessageOnBoard, readInboxes } from "../../store/mail/inbox-files";
 import { lateAmong } from "../../store/mail/late-mail";
 import { type MessageSummary, openAsks, summaryOf } from "../rules/asks";
 import { dealtWithTest } from "../rules/attention";
 import { lookUpAmong } from "../rules/dependencies";
 import { hasLiveRun, isFinished } from "../rules/run-rules";
-import { readInboxes } from "./status";
 
 /** All that the views are derived from. */
 export interface Contents {

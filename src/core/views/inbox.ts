@@ -2,6 +2,7 @@ import { callersName, optional } from "../../fields/field";
 import { agentName, yesOrNo } from "../../fields/values";
 import type { BoardItem, BoardState } from "../../store/items/item-format";
 import { readBoard } from "../../store/journal/snapshot";
+import type { Board } from "../../store/locate/board";
 import { asAgentName } from "../../store/mail/inbox-files";
 import type { BoardVerdict } from "../../store/mail/message-format";
 import type { BoardItemRun } from "../../store/runs/item-run-format";
@@ -11,12 +12,14 @@ import { abridged } from "../counted";
 import { operation } from "../operation";
 import { isReviewRequest, type MessageSummary, openAsks } from "../rules/asks";
 import { type ItemLookup, lookUpAmong } from "../rules/dependencies";
-import { latestMove, latestOffer, workerOf } from "../rules/history";
+import { latestMove, latestOffer, reviewedCommit, workerOf } from "../rules/history";
+import { landingsOn } from "../rules/landing";
 import { warnOfSlip } from "../rules/names";
 import { byPriority, nextMoveOn, readyItems, verdictCommand } from "../rules/next-move";
 import { personsMoveOn } from "../rules/pauses";
-import { hasLiveRun, reviewerOf } from "../rules/run-rules";
+import { hasLiveRun, isFinished, reviewerOf } from "../rules/run-rules";
 import { HUMAN } from "../rules/states";
+import { shellWord } from "../shell-word";
 import { type Contents, readOpenContents, unattendedMail } from "./contents";
 
 export { unattendedMail };
@@ -68,6 +71,8 @@ export interface InboxView {
   items: InboxItem[];
   /** The agent's other live runs, which wait for someone else. */
   runs?: InboxItem[];
+  /** For the person: approved work that is not on its base branch yet. */
+  notLanded?: InboxItem[];
   /** How many unassigned items the agent could take now. */
   free?: { count: number; command: string };
   /** How many entries of each list were left out. */
@@ -84,7 +89,11 @@ const INBOX_FIELDS = {
 export const readInbox = operation(INBOX_FIELDS, (board, { agent, all }): InboxView => {
   const snapshot = readBoard(board);
   if (agent) warnOfSlip(snapshot, agent);
-  const view = inboxViewOf(readOpenContents(snapshot), agent, (id) => snapshot.tolerating(() => findRun(snapshot, id)));
+  const contents = readOpenContents(snapshot, { leftToMerge: agent === HUMAN });
+  const view = inboxViewOf(contents, agent, (id) => snapshot.tolerating(() => findRun(snapshot, id)));
+
+  const notLanded = agent === HUMAN ? notLandedAmong(board, contents.items) : [];
+  if (notLanded.length > 0) view.notLanded = notLanded;
   return all || agent === undefined ? view : shortened(view);
 });
 
@@ -124,6 +133,19 @@ export function inboxViewOf(
     ...(runs.length > 0 && { runs }),
     ...(free > 0 && { free: { count: free, command: `board take --by ${agent}` } }),
   };
+}
+
+function notLandedAmong(board: Board, items: BoardItem[]): InboxItem[] {
+  const landingOf = landingsOn(board);
+  return items.filter(isFinished).flatMap((item) => {
+    const landing = landingOf(item);
+    if (!landing || landing.isLanded) return [];
+
+    const { base, pr } = landing;
+    const reason = pr ? `Not on ${base} until this is merged and fetched: ${pr}` : `Not on ${base}. Merge it there.`;
+    const command = pr ? "git fetch" : `git merge ${shellWord(reviewedCommit(item) ?? "")}`;
+    return { ...itemEntry(item, command), reason: abridged(reason, REASON_CHARACTERS) };
+  });
 }
 
 function forPerson(item: BoardItem, runOf?: (id: number) => Run | undefined): Partial<InboxItem> {

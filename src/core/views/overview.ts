@@ -2,11 +2,13 @@ import { type Given, optional } from "../../fields/field";
 import { milliseconds } from "../../fields/values";
 import { BOARD_STATES, type BoardItem, type BoardState } from "../../store/items/item-format";
 import { readBoard } from "../../store/journal/snapshot";
+import type { Board } from "../../store/locate/board";
 import { currentTime } from "../clock";
 import { NOW, operation } from "../operation";
 import { openAsks } from "../rules/asks";
 import { lookUpAmong, unmetDependencies } from "../rules/dependencies";
 import { isClosed, isUnderWay, latestMove, workerOf } from "../rules/history";
+import { type Landing, landingsOn } from "../rules/landing";
 import { nextMoveOn } from "../rules/next-move";
 import { hasLiveRun } from "../rules/run-rules";
 import { HUMAN } from "../rules/states";
@@ -57,13 +59,13 @@ export interface Overview {
   /** `since` is when the oldest unread message was sent. */
   unread: { agent: string; count: number; since: string }[];
   stale: Activity[];
-  /** `waitsFor` lists the dependencies that are not met yet. */
-  items: { item: BoardItem; waitsFor: number[] }[];
+  /** `waitsFor` lists the dependencies that are not met yet. `landing` says whether a run's work is on its base branch. */
+  items: { item: BoardItem; waitsFor: number[]; landing?: Landing }[];
 }
 
 export const readOverview = operation(
   OVERVIEW_FIELDS,
-  (board, input): Overview => overviewOf(readContents(readBoard(board)), input),
+  (board, input): Overview => withLandings(board, overviewOf(readContents(readBoard(board)), input)),
 );
 
 /** The same, but `items` may leave out all finished items except the newest few. They are counted all the same. */
@@ -72,9 +74,19 @@ export const readRecentOverview = operation(OVERVIEW_FIELDS, (board, input): Ove
   if (input.agent || input.states?.some((state) => state === "approved" || state === "blocked")) {
     return readOverview(board, input);
   }
-  const contents = readOpenContents(readBoard(board), { newestFinished: RECENTLY_FINISHED });
-  return overviewOf(input.states ? { ...contents, leftOut: { approved: 0, closed: 0 } } : contents, input);
+  const contents = readOpenContents(readBoard(board), { newestFinished: RECENTLY_FINISHED, leftToMerge: true });
+  const counted = input.states ? { ...contents, leftOut: { approved: 0, closed: 0 } } : contents;
+  return withLandings(board, overviewOf(counted, input));
 });
+
+function withLandings(board: Board, overview: Overview): Overview {
+  const landingOf = landingsOn(board);
+  for (const entry of overview.items) {
+    const landing = landingOf(entry.item);
+    if (landing) entry.landing = landing;
+  }
+  return overview;
+}
 
 export function overviewOf(contents: Contents, input: OverviewInput = {}): Overview {
   const lookUp = lookUpAmong(contents.items);

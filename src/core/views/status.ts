@@ -2,10 +2,9 @@ import { type Checked, optional } from "../../fields/field";
 import { agentName, listOf } from "../../fields/values";
 import { readAllItems } from "../../store/items/all-items";
 import type { BoardItem } from "../../store/items/item-format";
-import { readBoard, type Snapshot } from "../../store/journal/snapshot";
+import { readBoard } from "../../store/journal/snapshot";
 import { SCHEMA_VERSION } from "../../store/locate/board";
-import { type BoardInbox, inboxOf, inboxOwners, readCursor } from "../../store/mail/inbox-files";
-import { listNumbered } from "../../store/series/numbering";
+import { type BoardInbox, readInboxes } from "../../store/mail/inbox-files";
 import { operation } from "../operation";
 import { workerOf } from "../rules/history";
 import { STATE } from "../rules/states";
@@ -34,14 +33,6 @@ export const readStatus = operation(STATUS_FILTER, (board, filter): BoardStatus 
   const inboxes = readInboxes(snapshot).filter(({ agent }) => agent === (filter.agent ?? agent));
   return { schemaVersion: SCHEMA_VERSION, items, inboxes };
 });
-
-export function readInboxes(snapshot: Snapshot): BoardInbox[] {
-  return inboxOwners(snapshot).map((agent) => {
-    const files = snapshot.tolerating(() => listNumbered(snapshot, inboxOf(agent))) ?? [];
-    const cursor = snapshot.tolerating(() => readCursor(snapshot, agent)) ?? 0;
-    return { agent, messages: files.length, cursor, unread: files.filter(({ number }) => number > cursor).length };
-  });
-}
 
 export function matchesFilter(item: BoardItem, { states, agent }: StatusFilter): boolean {
   return (!states || states.includes(item.state)) && (!agent || workerOf(item) === agent || item.reviewer === agent);

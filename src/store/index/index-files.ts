@@ -3,7 +3,7 @@ import type { Snapshot } from "../journal/snapshot";
 import type { Board } from "../locate/board";
 import { type Differences, isTable, namesWithoutRow, staleRowsOf, stampOf, type Table, tableOf } from "./tables";
 
-export const ITEM_COLUMNS = ["updatedMs", "isClosed"] as const;
+export const ITEM_COLUMNS = ["updatedMs", "isClosed", "isLeftToMerge"] as const;
 /** `item` is -1 for a message that names none. */
 export const MAIL_COLUMNS = ["item", "topic"] as const;
 export type ItemColumn = (typeof ITEM_COLUMNS)[number];

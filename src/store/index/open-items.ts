@@ -67,18 +67,23 @@ export class OpenItems {
       .sort((a, b) => a.id - b.id);
   }
 
-  /** The ids of the settled items that changed last. Of two with one time, the lower id comes first. */
+  /** The ids of the settled items that changed last, but none left to merge. Of two with one time, the lower id comes first. */
   newestSettled(count: number): number[] {
     let newest: [id: number, timeMs: number][] = [];
     // Backwards, since higher ids are mostly newer, so that few have to be sorted in.
     for (let position = this.table.number.length - 1; count > 0 && position >= 0; position--) {
       const id = this.table.number[position] as number;
       const timeMs = this.table.updatedMs[position] as number;
+      if (this.table.isLeftToMerge[position]) continue;
       if (timeMs < (newest[count - 1]?.[1] ?? -Infinity) || !this.settled.has(id)) continue;
       newest.push([id, timeMs]);
       newest = newest.sort((a, b) => b[1] - a[1] || a[0] - b[0]).slice(0, count);
     }
     return newest.map(([id]) => id);
+  }
+
+  settledButLeftToMerge(): number[] {
+    return this.table.number.filter((_id, position) => this.table.isLeftToMerge[position]);
   }
 
   /** How many settled items were not read. */
@@ -99,7 +104,14 @@ export class OpenItems {
       // Views order times as text, which the number can stand for only if the text is in the usual form.
       const canSettle = isFinished(item) && !shared.has(item.id) && new Date(updatedMs).toJSON() === item.updatedAt;
       const row = canSettle && rowFor(this.snapshot.board, entry, readSince);
-      return row ? { ...row, updatedMs, isClosed: Number(item.state !== "approved") } : [];
+      return row
+        ? {
+            ...row,
+            updatedMs,
+            isClosed: Number(item.state !== "approved"),
+            isLeftToMerge: Number(item.work !== undefined && !item.work.landed),
+          }
+        : [];
     });
   }
 

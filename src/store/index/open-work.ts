@@ -32,6 +32,8 @@ export interface Wanted {
   messages?: string[];
   /** How many of the settled items that changed last to include. */
   newestFinished?: number;
+  /** Include the items whose run left its work for someone else to merge. Only git knows whether that has happened. */
+  leftToMerge?: boolean;
 }
 
 export interface OpenWork {
@@ -56,6 +58,7 @@ export function readOpenWork(snapshot: Snapshot, rules: SettlingRules, wanted: W
   const items = openItems.including([
     ...(wanted.items ?? []),
     ...openItems.newestSettled(wanted.newestFinished ?? 0),
+    ...(wanted.leftToMerge ? openItems.settledButLeftToMerge() : []),
     ...read.flatMap(({ after }) => after ?? []),
     ...messages.flatMap(({ item }) => item ?? []),
   ]);

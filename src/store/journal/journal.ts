@@ -5,8 +5,6 @@ import { parseJsonFile } from "../disk/json-file";
 import { type Board, readText, shownPath } from "../locate/board";
 import { JOURNAL, STAGING, TIMES } from "../locate/layout";
 
-export { JOURNAL };
-
 /** What one transaction does. Its slot holds this until the change is in place and synced, and is empty after. */
 export interface Manifest {
   files: StagedFile[];

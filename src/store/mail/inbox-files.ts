@@ -48,6 +48,15 @@ export function inboxOwners(snapshot: Snapshot): string[] {
     .sort();
 }
 
+/** Each inbox's counts. Opens no message. */
+export function readInboxes(snapshot: Snapshot): BoardInbox[] {
+  return inboxOwners(snapshot).map((agent) => {
+    const files = snapshot.tolerating(() => listNumbered(snapshot, inboxOf(agent))) ?? [];
+    const cursor = snapshot.tolerating(() => readCursor(snapshot, agent)) ?? 0;
+    return { agent, messages: files.length, cursor, unread: files.filter(({ number }) => number > cursor).length };
+  });
+}
+
 /** An inbox's readable messages numbered above `since`. A damaged one becomes a warning. */
 export function readMessages(snapshot: Snapshot, agent: string, since = 0): BoardMessage[] {
   return [...eachMessage(snapshot, agent, since)];
