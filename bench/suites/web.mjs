@@ -81,7 +81,7 @@ async function untilDiffIsReadable(bench, browser) {
       const line = (_, at) => `export const total${at} = round(price * ${version}, "EUR"); // line ${at}\n`;
       for (let file = 0; file < files; file++)
         fs.writeFileSync(`${cwd}/cart${file}.ts`, Array.from({ length: 1000 / files }, line).join(""));
-      git("add", "*.ts");
+      git("add", "-A");
       git("commit", "-m", `Version ${version}`);
     };
     git("init", "-b", "main");

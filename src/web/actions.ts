@@ -9,7 +9,7 @@ import { moveItem } from "../core/operations/move";
 import { type SendResult, sendMessage } from "../core/operations/send";
 import { checkSeen, type Seen } from "../core/rules/seen";
 import { HUMAN } from "../core/rules/states";
-import { badArgument, ErrorCode, messageOf, WarlockError } from "../errors";
+import { badArgument, ErrorCode, hasCode, messageOf, WarlockError } from "../errors";
 import { parseInput } from "../fields/field";
 import { closeItem } from "../runs/backlog/close";
 import { catchUp } from "../runs/engine/catch-up";
@@ -41,10 +41,10 @@ const ACTIONS = {
   comment: commentOnItem,
   close: closeItem,
   send: sendAndTellRun,
-  "run/approve": approveRun,
-  "run/reject": rejectRun,
-  "run/answer": answerRun,
-  "run/retry": retryRun,
+  "run/approve": decision(approveRun),
+  "run/reject": decision(rejectRun),
+  "run/answer": decision(answerRun),
+  "run/retry": decision(retryRun),
   "run/reset": resetRun,
   "run/next": nextStep,
   "mark-read": (board: Board, { upTo }: { upTo: number }) => ({ cursor: raiseCursor(board, HUMAN, upTo) }),
@@ -84,13 +84,28 @@ export function perform(board: Board, action: Action<never, object>, request: un
   const guarded: GuardedBoard = { ...board, guard };
 
   try {
-    // A trial first, on a change that is never published, since Retry merges in git before its transaction begins.
+    // A trial first, on a change that is never published, since an operation may refuse before its transaction
+    // begins: a second try at Approve would otherwise be told that there is nothing to approve.
     guard(new Change(board), () => {});
     return action(guarded, fields as never, pageCaller());
   } catch (error) {
     if (error instanceof AlreadyDone) return { repeated: true };
     throw error;
   }
+}
+
+/** A decision may be refused for a commit that the run has not recorded yet. Once it has, the page shows that commit. */
+function decision<Input extends { id?: number | undefined }, Result>(
+  decide: Action<Input, Result>,
+): Action<Input, Result> {
+  return (board, input, caller) => {
+    try {
+      return decide(board, input, caller);
+    } catch (error) {
+      if (hasCode(error, ErrorCode.runRefused) && input.id) updateRun(board, input.id);
+      throw error;
+    }
+  };
 }
 
 function sendAndTellRun(board: Board, input: InputOf<typeof sendMessage>, caller: Caller): SendResult {

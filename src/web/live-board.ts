@@ -1,22 +1,21 @@
 import { Warnings } from "../advice";
 import { type MessageSummary, openAsks, summaryOf } from "../core/rules/asks";
 import { type ItemLookup, lookUpAmong } from "../core/rules/dependencies";
-import { type Contents, lateMailAmong } from "../core/views/contents";
-import { unattendedMail } from "../core/views/inbox";
-import type { BoardInbox } from "../core/views/status";
+import { type Contents, lateMailAmong, readOpenContents, unattendedMail } from "../core/views/contents";
 import { messageOf } from "../errors";
 import { FolderWatch } from "../store/disk/folder-watch";
+import type { OpenWork } from "../store/index/open-work";
 import { ITEMS, readItemFile } from "../store/items/item-files";
 import type { BoardItem } from "../store/items/item-format";
 import { readBoard, type Snapshot } from "../store/journal/snapshot";
 import { type Board, readBoardFile } from "../store/locate/board";
 import { JOURNAL } from "../store/locate/layout";
-import { inboxOf, inboxOwners, readCursor, readMessageFile } from "../store/mail/inbox-files";
+import { type BoardInbox, inboxOf, inboxOwners, readCursor, readMessageFile } from "../store/mail/inbox-files";
 import type { NumberedFile } from "../store/series/numbering";
 import { SeriesMirror, takeWarnings } from "../store/series/series-mirror";
 
 const POLL_MS = 500;
-/** One commit makes several events. */
+/** One transaction makes several events. */
 const GATHER_MS = 2;
 
 /** Bodies stay on disk until a view shows them. */
@@ -34,21 +33,13 @@ export interface HeldContents extends Contents {
 
 /** The board's contents, kept up with its files. */
 export class LiveBoard {
-  contents: HeldContents = {
-    items: [],
-    messages: [],
-    inboxes: [],
-    asks: [],
-    unread: new Set(),
-    lookUp: lookUpAmong([]),
-    warnings: [],
-  };
+  contents = heldContentsOf({ items: [], messages: [], inboxes: [] }, []);
   private readonly board: Board;
   private readonly onChange: () => void;
   private readonly items: SeriesMirror<BoardItem>;
   private readonly mail = new Map<string, SeriesMirror<HeldMessage>>();
   private readonly watches: FolderWatch[];
-  private readonly poller = setInterval(() => this.poll(), POLL_MS);
+  private poller: NodeJS.Timeout | undefined;
   private gathering: NodeJS.Timeout | undefined;
   private signature = "";
 
@@ -58,13 +49,14 @@ export class LiveBoard {
     this.items = new SeriesMirror(this.board, ITEMS, readItemFile, this.refreshSoon);
     this.watches = [
       new FolderWatch(this.board, ".", this.refreshSoon),
-      // For the commits that touch no item or inbox. A slot is emptied, a "change", once its files are in place.
+      // For a transaction that touches no item or inbox. Its journal slot is emptied, which is a "change", when it ends.
       new FolderWatch(this.board, JOURNAL, (event) => event === "change" && this.refreshSoon()),
     ];
   }
 
   /** Takes in every change that is known of. It costs a few `stat` calls when there is none. */
   refresh(): HeldContents {
+    this.poller ??= setInterval(() => this.poll(), POLL_MS);
     try {
       for (const watch of this.watches) watch.renew();
       readBoardFile(this.board);
@@ -77,6 +69,23 @@ export class LiveBoard {
       }
     }
     return this.contents;
+  }
+
+  /**
+   * For the first screen. Reading all of an old board takes most of a second, so that is put off until the open work
+   * and the newest finished items, which the index finds quickly, are on their way to the page.
+   */
+  atFirstGlance(newestFinished: number): HeldContents {
+    if (this.poller) return this.refresh();
+
+    const snapshot = readBoard({ ...this.board, warnings: new Warnings() });
+    const open = readOpenContents(snapshot, { newestFinished });
+    const inBoard = (shown: string): string => shown.slice(snapshot.shown("").length);
+    const messages = (open as OpenWork).messages.map((message) =>
+      Object.assign(message, { entry: { number: message.number, file: inBoard(message.file) } }),
+    );
+    this.refreshSoon();
+    return heldContentsOf({ ...open, messages }, takeWarnings(snapshot) ?? []);
   }
 
   close(): void {
@@ -111,15 +120,10 @@ export class LiveBoard {
       : this.contents.messages;
     const items = this.items.values;
     const inboxes = owners.map((agent, index) => countsOf(agent, mail[index]?.values ?? [], cursors[index] ?? 0));
-    const lookUp = hasNewItems ? lookUpAmong(items) : this.contents.lookUp;
-    const contents = { items, messages, inboxes, lateMail: lateMailAmong(snapshot, messages, inboxes) };
-    this.contents = {
-      ...contents,
-      lookUp,
-      asks: openAsks(messages, lookUp),
-      unread: new Set(unattendedMail(contents)),
-      warnings: [warnings, this.items.warnings, ...mail.map((mirror) => mirror.warnings)].flat(),
-    };
+    this.contents = heldContentsOf(
+      { items, messages, inboxes, lateMail: lateMailAmong(snapshot, messages, inboxes) },
+      [warnings, this.items.warnings, ...mail.map((mirror) => mirror.warnings)].flat(),
+    );
     this.onChange();
   }
 
@@ -145,6 +149,15 @@ export class LiveBoard {
       return mirror;
     });
   }
+}
+
+function heldContentsOf(
+  contents: Omit<Contents, "messages"> & { messages: HeldMessage[] },
+  warnings: string[],
+): HeldContents {
+  const lookUp = lookUpAmong(contents.items);
+  const asks = openAsks(contents.messages, lookUp);
+  return { ...contents, lookUp, asks, unread: new Set(unattendedMail(contents)), warnings };
 }
 
 function countsOf(agent: string, messages: HeldMessage[], cursor: number): BoardInbox {

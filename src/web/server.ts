@@ -46,7 +46,6 @@ export class BoardServer {
       const cause = errnoOf(error) === "EADDRINUSE" ? "is in use" : `cannot be opened (${messageOf(error)})`;
       throw badArgument(`Port ${port} ${cause}. Name another, or take a free one: board serve --port 0`);
     }
-    setImmediate(() => this.live.refresh());
     return `${this.origin}/#key=${this.key}`;
   }
 
@@ -95,7 +94,7 @@ export class BoardServer {
 
     const body = action && (await readJsonBody(request));
     const board = openProject(this.project);
-    const result = action ? perform(board, action, body) : await view?.(board, this.live.refresh(), query);
+    const result = action ? perform(board, action, body) : await view?.(board, this.live, query);
     return successEnvelope(result ?? {}, board.warnings.notices.filter(isWorthShowing), forPage);
   }
 }

@@ -67,6 +67,17 @@ describe("an action is about what was seen", () => {
     expect(await refusal(project, () => answer(second))).toContain("needs no answer any more");
   });
 
+  it("approves no commit that came after the step was shown, and then shows that commit", async () => {
+    const { project, implement } = withRun(["implement", "approve", "check"]);
+    implement();
+    const server = await serve(project);
+    const { seen } = await server.view("runs/1");
+    project.write("unseen.js", "new");
+    const commit = project.commitAll();
+    expect((await server.act("run/approve", { id: 1, seen })).message).toBe("The code has moved since you were asked.");
+    expect(await server.view("runs/1")).toMatchObject({ commit, step: { id: "approve" } });
+  });
+
   it("mails no verdict on a run whose branch has moved", async () => {
     const { project, implement, reaches } = withRun(["implement", "check", "review", "ship"]);
     const commit = implement();
@@ -131,6 +142,7 @@ describe("what the page may say", () => {
       ["send", { to: "reviwer", subject: "Hi" }],
       ["send", { to: "claude", subject: "Hi", re: [7] }],
       ["edit", { id: 1, after: [1] }],
+      ["run/retry", { id: 1 }],
       ["add", { title: "New", flow: "none-such" }],
     ];
     for (const [name, input] of refused)

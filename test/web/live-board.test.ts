@@ -7,6 +7,7 @@ import { disk } from "../../src/store/disk/disk";
 import { readBoard } from "../../src/store/journal/snapshot";
 import { openBoard } from "../../src/store/locate/board";
 import { LiveBoard } from "../../src/web/live-board";
+import { boardView } from "../../src/web/views/board";
 import { BOARD, projectWithBoard } from "../support/project";
 import { eventually } from "./support/server";
 
@@ -70,6 +71,26 @@ describe.each([
 });
 
 describe("what the server holds", () => {
+  it("gives the same first screen from the index as from every file", () => {
+    const project = projectWithBoard();
+    addBoardItem({ title: "First", assignee: "claude" }, project.path);
+    const item = JSON.parse(project.read(FIRST));
+    for (let id = 2; id <= 150; id++) {
+      const finished = { ...item, id, state: "approved", updatedAt: new Date(id * 1000).toISOString() };
+      project.write(`${BOARD}/items/${id}-done.json`, JSON.stringify(finished));
+    }
+    sendBoardMessage({ to: "human", from: "claude", subject: "Which?", item: 7, ask: true }, project.path);
+    const board = openBoard({ cwd: project.path });
+    const filter = { search: "", agent: undefined, limit: 5 };
+    return eventually(() => {
+      const live = new LiveBoard(board, () => {});
+      onTestFinished(() => live.close());
+      const glance = live.atFirstGlance(filter.limit);
+      expect(glance.leftOut.approved).toBeGreaterThan(100);
+      expect(boardView(board, glance, filter)).toMatchObject(boardView(board, live.refresh(), filter));
+    });
+  });
+
   it("opens only the files that changed", async () => {
     const { project, live } = liveBoard();
     const read = vi.spyOn(disk, "read");

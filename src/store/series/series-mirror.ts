@@ -47,7 +47,7 @@ export class SeriesMirror<T> {
   /** Finds the changes for which no event came. */
   poll(): void {
     const folderStamp = stampOf(this.board, this.series.folder);
-    // A commit changes the folder too. If that came with no event, any file may be the one that it replaced.
+    // A transaction changes the folder too. If that came with no event, any file may be the one that it replaced.
     const isDeaf = folderStamp !== this.polledStamp && !this.hasHeard;
     [this.polledStamp, this.hasHeard] = [folderStamp, false];
     const start = this.polledUpTo < this.held.length ? this.polledUpTo : 0;

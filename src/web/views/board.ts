@@ -1,6 +1,7 @@
 import path from "node:path";
 import { byTime } from "../../core/clock";
 import { isClosed } from "../../core/rules/history";
+import { landingsOn } from "../../core/rules/landing";
 import { byPriority, nextMoveOn } from "../../core/rules/next-move";
 import { isFinished } from "../../core/rules/run-rules";
 import { HUMAN, RUN_MOVER } from "../../core/rules/states";
@@ -51,6 +52,7 @@ interface Filter {
 
 /** The filter narrows only the columns: what needs the person is never hidden. */
 export function boardView(board: Board, contents: HeldContents, { search, agent, limit }: Filter): BoardView {
+  const { leftOut = { approved: 0, closed: 0 } } = contents;
   const open = openWork(contents);
   const { waiting, stale } = overviewOf(open);
   const some = <T>(list: T[]): Some<T> => ({ total: list.length, shown: list.slice(0, limit) });
@@ -59,14 +61,23 @@ export function boardView(board: Board, contents: HeldContents, { search, agent,
 
   const { finds, hitIn } = searchFor(board, search, contents.messages);
   const found = contents.items.filter((item) => concerns(item, agent) && finds(item));
-  const card = (item: BoardItem): Card => ({ ...cardOf(board, item, contents), hit: hitIn(item) });
-  const cards = (items: BoardItem[]): Some<Card> => ({ total: items.length, shown: items.slice(0, limit).map(card) });
+  const landingOf = landingsOn(board);
+  const card = (item: BoardItem): Card => ({ ...cardOf(board, item, contents, landingOf), hit: hitIn(item) });
+  const cards = (items: BoardItem[], more = 0): Some<Card> => ({
+    total: items.length + more,
+    shown: items.slice(0, limit).map(card),
+  });
 
   return {
     project: path.basename(board.project),
     folder: board.project,
-    itemCount: contents.items.length,
-    needs: some(needsOf(board, own, contents)),
+    itemCount: contents.items.length + leftOut.approved + leftOut.closed,
+    needs: some(
+      needsOf(
+        own.map((item) => cardOf(board, item, contents, landingOf)),
+        contents,
+      ),
+    ),
     waiting: some(waiting.filter(({ on, ask, item }) => on !== HUMAN || !(ask || ownIds.has(item)))),
     // What waits for the person is listed above, and is no agent's silence.
     stale: some(stale.filter(({ agent }) => agent !== HUMAN)),
@@ -75,9 +86,13 @@ export function boardView(board: Board, contents: HeldContents, { search, agent,
       const order = state === "approved" ? newestFirst : byPriority;
       const items = found.filter((item) => item.state === state && !isClosed(item)).sort(order);
       const latest = items.length > limit ? items.toSorted(newestFirst).slice(0, LATEST_SHOWN) : [];
-      return { state, ...cards(items), latest: latest.filter((item) => items.indexOf(item) >= limit).map(card) };
+      return {
+        state,
+        ...cards(items, state === "approved" ? leftOut.approved : 0),
+        latest: latest.filter((item) => items.indexOf(item) >= limit).map(card),
+      };
     }),
-    closed: cards(found.filter(isClosed).sort(newestFirst)),
+    closed: cards(found.filter(isClosed).sort(newestFirst), leftOut.closed),
     agents: agentsOf(contents),
     damage: some(contents.warnings),
   };
@@ -103,8 +118,7 @@ function openWork({ items, messages, inboxes, asks, lookUp }: HeldContents): Con
 }
 
 /** The open asks to the person, and the items on which the person has the next move. Nothing is listed twice. */
-function needsOf(board: Board, own: BoardItem[], contents: HeldContents): Need[] {
-  const cards = own.map((item) => cardOf(board, item, contents));
+function needsOf(cards: Card[], contents: HeldContents): Need[] {
   // A request for review is settled by the verdict, so the item stands for it.
   const requests = new Set(cards.flatMap(({ id, requests }) => requests.map(({ number }) => `${id} ${number}`)));
   const asks = contents.asks.filter(({ to, item, number }) => to === HUMAN && !requests.has(`${item} ${number}`));

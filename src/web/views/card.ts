@@ -1,6 +1,7 @@
 import { asksAnsweredByVerdict, isReviewRequest, type MessageSummary } from "../../core/rules/asks";
 import { unmetDependencies } from "../../core/rules/dependencies";
 import { isClosed, latestMove, reviewedCommit, workerOf } from "../../core/rules/history";
+import { type Landing, landingInWords, landingsOn } from "../../core/rules/landing";
 import { applyMove } from "../../core/rules/move-rules";
 import { isFinished } from "../../core/rules/run-rules";
 import { marksOfAsk, marksOfItem, marksOfLatestAsk, type Seen } from "../../core/rules/seen";
@@ -39,11 +40,14 @@ export interface Card extends BriefItem {
   /** The commit under review, or the one approved. */
   commit: string | undefined;
   phase: RunPhase | undefined;
+  /** Whether its proven work is on the base branch, and that in words. */
+  landing: (Landing & { words: string }) | undefined;
   seen: Seen;
   hit?: Hit | undefined;
 }
 
-export function cardOf(board: Board, item: BoardItem, contents: HeldContents): Card {
+export function cardOf(board: Board, item: BoardItem, contents: HeldContents, landingOf = landingsOn(board)): Card {
+  const landing = item.run ? undefined : landingOf(item);
   const asks = contents.asks.filter((ask) => ask.item === item.id).map(askOf);
   return {
     ...briefOf(item),
@@ -57,6 +61,10 @@ export function cardOf(board: Board, item: BoardItem, contents: HeldContents): C
     requests: requestsOn(item, contents).map(askOf),
     answeredByVerdict: asksAnsweredByVerdict(asks, item, HUMAN),
     commit: reviewedCommit(item),
+    landing: landing && {
+      ...landing,
+      words: landingInWords(landing, item.state === "approved" ? undefined : "checked"),
+    },
     phase: phaseOfItem(board, item),
     seen: {
       ...marksOfItem(item),
@@ -71,6 +79,7 @@ export function askOf({ entry: _entry, ...ask }: HeldMessage): Ask {
 
 /** Only at a gate does the item's own file not tell. */
 function phaseOfItem(board: Board, { id, run }: BoardItem): RunPhase | undefined {
+  if (run?.pause === "base-fix") return run.pause;
   if (run?.status !== "running_gate") return run?.status;
   const recorded = readBoard(board).tolerating(() => readRun(board, id));
   return recorded && phaseOf(recorded);

@@ -61,7 +61,7 @@ export function offerOf(snapshot: Snapshot, item: BoardItem): Offer | undefined 
   const commit = item.run && run ? (run.fix?.commit ?? (hasOwnCode(run) ? run.commit : offered)) : offered;
   if (!commit) return undefined;
 
-  const judged = run?.fix?.commit ? undefined : latestVerdict(item)?.commit;
+  const judged = run?.fix?.commit ? undefined : (latestVerdict(item) ?? run?.judged)?.commit;
   return { commit, judged: judged === commit ? undefined : judged, proofs: run?.proofs ?? [] };
 }
 
@@ -148,10 +148,11 @@ async function startOf(
 ): Promise<string | undefined> {
   const run = snapshot.tolerating(() => findRun(snapshot, item.id));
   if (run?.fix?.commit === commit) return run.fix.start;
-  if (run?.commit === commit && run.fork && run.proofs.length > 0) return run.fork;
+  const recorded = [run, run?.judged, item.work].find((work) => work?.commit === commit)?.fork;
+  if (recorded) return recorded;
 
   // `diffBaseOf` cannot see the commits of a separate clone.
   const base = repository.borrowedObjects && baseBranchOf(snapshot.board, repository.top);
   const fork = base && (await firstLineOf(repository, ["merge-base", commit, `refs/heads/${base}`]));
-  return fork && fork !== commit ? fork : diffBaseOf(snapshot.board, item, commit);
+  return fork && fork !== commit ? fork : (diffBaseOf(snapshot.board, item, commit) ?? (item.run && run?.start));
 }

@@ -1,8 +1,9 @@
 import { expect, it } from "vitest";
 import { readBoardItem } from "../../../src";
 import { eventOf, pathOfGitAlone, session } from "../../hosts/events";
+import { PR, REVIEWED, shop, started } from "../../runs/shop";
 import { awaitWorkersIn } from "../../support/processes";
-import { BOARD } from "../../support/project";
+import { BOARD, Project } from "../../support/project";
 import { describeInBrowser, openPage, shows, violationsOn } from "../support/browser";
 import { withRun } from "../support/scenes";
 import { eventually } from "../support/server";
@@ -142,8 +143,44 @@ describeInBrowser("runs on the page", () => {
     await reaches({ step: "ship", status: "agent" });
   });
 
+  it("shows a fix and says to merge it, and goes on once it is merged", async () => {
+    const task = await started("chore", shop({}, { bug: "" }));
+    const fixing = new Project((await task.pass()).context.worktree);
+    task.commit({ bug: null }, fixing);
+    task.done({ result: "fixed", reason: "Removed the bug" });
+    const { branch } = task.run.fix;
+    const { region, dialog, press } = await openPage(task.project, "/items/1");
+    await shows(region("Run"), `git merge ${branch}`);
+    await shows(region("Change").getByRole("list"), "bug");
+    expect(await region("Run").locator(".primary").allInnerTexts()).toEqual(["I have merged it"]);
+    await press("I have merged it");
+    await shows(dialog(), "not merged yet");
+    await press("OK");
+    task.project.git("merge", branch);
+    await press("I have merged it");
+    await shows(region("Run"), "not started");
+    expect(await dialog().innerText()).not.toContain("refused");
+  });
+
+  it("tells approved work from landed work", async () => {
+    const task = await started("reviewed", shop(REVIEWED));
+    task.implement();
+    await task.untilReview();
+    task.verdict("approved");
+    task.next();
+    task.done(PR);
+    const { page, region } = await openPage(task.project);
+    await shows(region("Approved"), "approved, not on main");
+    task.project.git("merge", task.run.branch);
+    await page.reload();
+    await shows(region("Approved").locator(".passed"), "on main");
+  });
+
   it("retries a blocked run, and runs none of the project's commands itself", async () => {
-    const { project, run, implement, reaches } = withRun(["implement", "check"], "test ! -e cart.test.js");
+    const { project, run, implement, reaches } = withRun(
+      ["implement", "check"],
+      "test ! -e cart.test.js || { echo not ok $((6*7)); seq 1001 1500; exit 1; }",
+    );
     implement();
     expect(run("wait").status).toBe("blocked");
     awaitWorkersIn(project.path);
@@ -151,9 +188,16 @@ describeInBrowser("runs on the page", () => {
     project.remove(workerLog);
     const { region, press } = await openPage(project);
     await region("Needs you").getByRole("link", { name: "Resolve" }).click();
+    await shows(region("Run"), "unit exited with 1");
+    await shows(region("Run"), "test ! -e cart.test.js");
+    await shows(region("Run").getByRole("log"), "not ok 42");
+    expect(await region("Run").getByRole("log").innerText()).not.toContain("1250");
+    await press("Show the whole log");
+    await shows(region("Run").getByRole("log"), "1250");
     await press("Retry");
     await reaches({ step: "check", status: "running_gate" });
     await shows(region("Run"), "The gate starts when its agent runs");
+    await shows(region("In progress"), "check · not started");
     expect(project.exists(workerLog)).toBe(false);
   });
 });

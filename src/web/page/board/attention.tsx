@@ -86,6 +86,8 @@ function needRow(need: Need): VNode {
 }
 
 function wordsFor({ state, run }: Card): [icon: IconName, state: string, button: string] {
+  if (run?.pause === "fix-merge") return ["run", "has a fix for you to merge", "Resolve"];
+  if (run?.pause === "checkout") return ["alert", "cannot land past your local changes", "Resolve"];
   if (run?.status === "blocked") return ["alert", `is blocked at ${run.step}`, "Resolve"];
   if (run?.status === "waiting") return ["run", `waits for you at ${run.step}`, "Decide"];
   if (state === "ready-for-review") return ["eye", "waits for your verdict", "Review"];

@@ -6,7 +6,7 @@ import { addressOf } from "../data/route";
 import { useSignal } from "../data/signal";
 import { awaitedCard, chooseMove } from "../forms/item-forms";
 import { Icon } from "../parts/icon";
-import { Age, Agent, HUMAN, Priority, RunTag } from "../parts/labels";
+import { Age, Agent, HUMAN, Landing, Priority, RunTag } from "../parts/labels";
 
 export function ItemCard({ card, onDrag }: { card: Card; onDrag(card: Card | undefined): void }): VNode {
   const { id, title, state, worker, reviewer, since, asks, waitsFor, run, phase, hit } = card;
@@ -45,6 +45,7 @@ export function ItemCard({ card, onDrag }: { card: Card; onDrag(card: Card | und
       <div class="tags">
         <Priority priority={card.priority} />
         {run && phase && <RunTag step={run.step} phase={phase} reviewer={reviewer} />}
+        <Landing landing={card.landing} />
         {asks.length > 0 && (
           <span class={asks.some(({ to }) => to === HUMAN) ? "tag urgent" : "tag"}>
             <Icon name="ask" />

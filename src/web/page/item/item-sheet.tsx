@@ -7,7 +7,7 @@ import { chooseMove, closeItem, commentForm, editItem } from "../forms/item-form
 import { writeMessage } from "../forms/mail-forms";
 import { giveVerdict } from "../forms/verdict-form";
 import { Icon } from "../parts/icon";
-import { Age, Agent, Commit, ItemLink, State } from "../parts/labels";
+import { Age, Agent, Commit, ItemLink, Landing, State } from "../parts/labels";
 import { Markdown } from "../parts/markdown";
 import { Modal } from "../parts/modal";
 import { Problem, ViewProblem } from "../parts/notices";
@@ -83,6 +83,8 @@ function Facts({ card, after, before }: ItemView): VNode {
       {card.flow && fact("Flow", card.flow)}
       {fact("Last change", <Age at={card.updatedAt} />)}
       {card.commit && fact("Commit", <Commit id={card.commit} />)}
+      {card.landing && fact("Landing", <Landing landing={card.landing} />)}
+      {card.landing?.pr && fact("Pull request", <Markdown text={card.landing.pr} />)}
       {card.branch && fact("Branch", <code title={card.checkout}>{card.branch}</code>)}
       {related("Starts after", after)}
       {related("Comes before", before)}

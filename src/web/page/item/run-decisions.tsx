@@ -32,7 +32,7 @@ export function Decisions({ run, mayReset }: { run: RunSummary; mayReset?: boole
     announce(`Approved ${step.id}`, await act("run/approve", { id }));
   };
   const lookForMerge = async (): Promise<void> => {
-    const next = await act("run/next", { id });
+    const next = await actingOn({})("run/next", { id });
     if (next.step?.type === "fix")
       await confirm("The fix is not merged yet", `${run.base} does not hold ${run.fix?.branch}.`);
     else announce("The run goes on", next);

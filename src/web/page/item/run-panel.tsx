@@ -1,5 +1,4 @@
 import type { VNode } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
 import { shellWord } from "../../../core/shell-word";
 import type { RunSummary } from "../../views/run";
 import { useView } from "../data/use-view";
@@ -7,6 +6,7 @@ import { Icon } from "../parts/icon";
 import { Commit, RunTag } from "../parts/labels";
 import { Markdown } from "../parts/markdown";
 import { ViewProblem, withCode } from "../parts/notices";
+import { FailedCommand, GateLog } from "./gate-log";
 import { Decisions } from "./run-decisions";
 
 /** A gate's log is no board change, so no event tells of it. */
@@ -34,7 +34,8 @@ export function RunPanel({ id, isAtGate }: { id: number; isAtGate: boolean }): V
         </p>
       )}
       {pause && <Pause run={run} {...pause} />}
-      {activity && <GateLog {...activity} doing={`Running ${activity.name}`} log={run.log} />}
+      {activity && <GateLog {...activity} log={run.log} />}
+      {!activity && run.failure && <FailedCommand key={run.failure.log} {...run.failure} item={id} excerpt={run.log} />}
       <Outputs {...run} />
       {run.live && !pause && <Decisions run={run} mayReset />}
     </section>
@@ -68,34 +69,6 @@ function Step({ id, place, run }: { id: string; place: number; run: RunSummary }
       </span>
       <Commit id={proof?.commit} />
     </li>
-  );
-}
-
-function GateLog({ name, doing, command, log }: Record<"name" | "doing" | "command" | "log", string>): VNode {
-  const ref = useRef<HTMLPreElement>(null);
-  const follows = useRef(true);
-  useLayoutEffect(() => {
-    if (follows.current) ref.current?.scrollTo(0, ref.current.scrollHeight);
-  }, [log]);
-  return (
-    <div class="gate">
-      <p class="byline">
-        {doing} <code>{command}</code>
-      </p>
-      <pre
-        ref={ref}
-        role="log"
-        aria-label={`Log of ${name}`}
-        aria-live="off"
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-        tabIndex={0}
-        onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
-          follows.current = scrollHeight - scrollTop - clientHeight < 8;
-        }}
-      >
-        {log}
-      </pre>
-    </div>
   );
 }
 

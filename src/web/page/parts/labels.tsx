@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import type { BoardState } from "../../../store/items/item-format";
+import type { Card } from "../../views/card";
 import type { RunPhase } from "../../views/run";
 import { revision } from "../data/connection";
 import { useSignal } from "../data/signal";
@@ -21,6 +22,7 @@ const PHASE_NAMES: Record<RunPhase, string> = {
   running: "running",
   unstarted: "not started",
   "in-review": "waits for its reviewer",
+  "base-fix": "waits for a fix of the base",
   waiting: "waits for you",
   blocked: "blocked",
   shipped: "shipped",
@@ -47,6 +49,16 @@ export function RunTag({ step, phase, reviewer }: { step?: string; phase: RunPha
       <Icon name="run" />
       {step && `${step} · `}
       {shown === "in-review" ? `waits for ${reviewer}` : PHASE_NAMES[shown]}
+    </span>
+  );
+}
+
+export function Landing({ landing }: Pick<Card, "landing">): VNode | null {
+  if (!landing) return null;
+  return (
+    <span class={landing.isLanded ? "tag passed" : "tag urgent"}>
+      <Icon name="commit" />
+      {landing.words}
     </span>
   );
 }

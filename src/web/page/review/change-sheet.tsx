@@ -58,7 +58,7 @@ function Decisions({ view: { card }, commit }: { view: ItemView; commit: string 
   useSignal(commentsOfItem(card.id));
   const { length } = commentsOn(card.id, commit);
   const takesVerdict = card.commit === commit && card.next.includes("changes-requested");
-  const takesDecision = card.phase === "waiting" && card.run?.question === undefined;
+  const takesDecision = card.run?.pause === "approval" || card.run?.pause === "fix-merge";
   return (
     <div class="actions">
       {length > 0 && <span class="byline">{counted(length, "comment")}</span>}
