@@ -9,7 +9,7 @@ import type { Style } from "./style";
 import { age } from "./time";
 
 export function inboxText(style: Style, view: InboxView): string {
-  const { agent, unread, awaiting, waitingOn, items, runs = [], free, omitted } = view;
+  const { agent, unread, awaiting, waitingOn, items, runs = [], notLanded = [], free, omitted } = view;
   const messageRows = (messages: InboxMessage[]): string[][] =>
     messages.flatMap((message) => rowsOfMessage(style, message));
   const itemRows = (entries: InboxItem[]): string[][] => entries.flatMap((entry) => rowsOfItem(style, entry));
@@ -35,6 +35,7 @@ export function inboxText(style: Style, view: InboxView): string {
     ),
     section(style, "Waiting on others", messageRows(waitingOn)),
     section(style, "Your move", itemRows(items)),
+    section(style, "Not merged yet", itemRows(notLanded)),
     section(style, "Your runs that wait", itemRows(runs)),
     free &&
       `${counted(free.count, "free item")} ${free.count === 1 ? "is" : "are"} ready. Take one with: ${free.command}`,

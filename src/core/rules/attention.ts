@@ -3,7 +3,7 @@ import type { BoardItem } from "../../store/items/item-format";
 import type { Change } from "../../store/journal/change";
 import type { Snapshot } from "../../store/journal/snapshot";
 import { asAgentName, type BoardMessage, highestSeen, inboxOf, readMessageFile } from "../../store/mail/inbox-files";
-import { listNumbered, type NumberedFile } from "../../store/series/numbering";
+import { eachNewestFirst, listNumbered, type NumberedFile } from "../../store/series/numbering";
 import { counted } from "../counted";
 import { answeredTest, isOvertaken, type MessageSummary } from "./asks";
 import type { ItemLookup } from "./dependencies";
@@ -57,7 +57,7 @@ function countUndealt(snapshot: Snapshot, agent: string, entries: NumberedFile[]
 /** An inbox's messages back to the time `since`, newest first. Older files are not opened. */
 export function recentMail(snapshot: Snapshot, agent: string, since: string, most = Infinity): BoardMessage[] {
   const messages: BoardMessage[] = [];
-  for (const entry of listNumbered(snapshot, inboxOf(agent)).reverse()) {
+  for (const entry of eachNewestFirst(snapshot, inboxOf(agent))) {
     const message = snapshot.tolerating(() => readMessageFile(snapshot, agent, entry));
     if (messages.length >= most || (message?.at && message.at < since)) break;
     if (message) messages.push(message);
