@@ -1,0 +1,86 @@
+import fs from "node:fs";
+import path from "node:path";
+import { git } from "../../git/git";
+import { bestEffort } from "../../store/disk/disk";
+import { decodeText } from "../../store/disk/text";
+
+/** Deep enough for `services/api`. */
+const DEEPEST = 2;
+/** Folders whose manifests and tests are not the project's own code. */
+const SIDELINE =
+  /(^|\/)(\.[^/]*|node_modules|vendor|third[-_]party|docs?|examples?|samples?|templates?|(__)?fixtures(__)?|testdata)\//;
+/** A name that means the same between double quotes to sh and to cmd.exe, and is no flag. */
+const PLAIN_FOLDER = /^[\p{L}\p{N}_@][\p{L}\p{M}\p{N}_@+.,()' /-]*$/u;
+
+/** What git knows of a checkout's files. Paths are from its top, with forward slashes. */
+interface Listing {
+  top: string;
+  tracked: Set<string>;
+  /** The tracked files, and those that `git add -A` would add. */
+  files: Set<string>;
+}
+
+/** A folder of the project as a fresh checkout will have it: without the files that git ignores. */
+export class ProjectFolder {
+  /** From the top of the repository, which is itself "". */
+  readonly name: string;
+  private readonly listing: Listing;
+
+  constructor(listing: Listing, name: string) {
+    this.listing = listing;
+    this.name = name;
+  }
+
+  /** The path of one of its files from the top of the repository. */
+  pathOf(file: string): string {
+    return this.name ? `${this.name}/${file}` : file;
+  }
+
+  has(file: string): boolean {
+    return this.listing.files.has(this.pathOf(file)) && this.isOnDisk(file);
+  }
+
+  /** Ignored files too. */
+  isOnDisk(file: string): boolean {
+    return fs.existsSync(path.join(this.listing.top, this.pathOf(file)));
+  }
+
+  /** A lock file that was never added, beside a manifest that was, is one that its owner does not commit. */
+  hasLock(lock: string, manifest: string): boolean {
+    const { tracked } = this.listing;
+    return this.has(lock) && (tracked.has(this.pathOf(lock)) || !tracked.has(this.pathOf(manifest)));
+  }
+
+  /** With Unix line ends. Empty for a file that is missing or is not text. */
+  read(file: string): string {
+    if (!this.has(file)) return "";
+    const text = bestEffort(() => decodeText(fs.readFileSync(path.join(this.listing.top, this.pathOf(file)))));
+    return text?.replace(/\r\n?/g, "\n") ?? "";
+  }
+
+  /** The files at any depth whose path from this folder matches, apart from examples and other people's code. */
+  find(pattern: RegExp): string[] {
+    const prefix = this.pathOf("");
+    return [...this.listing.files]
+      .flatMap((file) => (file.startsWith(prefix) ? file.slice(prefix.length) : []))
+      .filter((file) => pattern.test(file) && !SIDELINE.test(file));
+  }
+
+  contains(other: ProjectFolder): boolean {
+    return other.name.startsWith(this.pathOf(""));
+  }
+}
+
+/** The top folder, then each one under it that has a file matching `manifest`. A folder comes before those in it. */
+export function projectFolders(top: string, manifest: RegExp): [ProjectFolder, ...ProjectFolder[]] {
+  const list = (...options: string[]): string[] => git(top, ["ls-files", "-z", ...options]).split("\0");
+  const tracked = new Set(list("--cached"));
+  const listing = { top, tracked, files: new Set([...tracked, ...list("--others", "--exclude-standard")]) };
+  const root = new ProjectFolder(listing, "");
+
+  const names = root
+    .find(manifest)
+    .map((file) => path.posix.dirname(file))
+    .filter((name) => PLAIN_FOLDER.test(name) && name.split("/").length <= DEEPEST && !/^tests?\//.test(name));
+  return [root, ...[...new Set(names)].sort().map((name) => new ProjectFolder(listing, name))];
+}
