@@ -4,10 +4,10 @@ import { expect, test } from "vitest";
 import { itemThrough } from "../support/items";
 import { projectWithBoard, ROOT } from "../support/project";
 
-function privateCopy() {
+function privateCopy(action = "status") {
   const project = projectWithBoard();
   itemThrough(project);
-  for (const file of ["bin/board.js", "dist/launch.js", "dist/actions/status.js"])
+  for (const file of ["bin/board.js", "dist/launch.js", `dist/actions/${action}.js`])
     project.write(`copy/${file}`, fs.readFileSync(`${ROOT}/${file}`));
   const run = () =>
     execFileSync(process.execPath, ["copy/bin/board.js", "status", "1"], { cwd: project.path, encoding: "utf8" });
@@ -44,8 +44,13 @@ test("a changed bundle of the same length is not run from the old cache", () => 
 test.each(["init", "add", "status", "send", "watch"])(
   "the bundle of %s holds no code of runs, MCP or the page",
   (action) => {
-    expect(fs.readFileSync(`${ROOT}/dist/actions/${action}.js`, "utf8")).not.toMatch(
-      /board\.config\.json|jsonrpc|text\/event-stream/,
-    );
+    const bundle = fs.readFileSync(`${ROOT}/dist/actions/${action}.js`, "utf8");
+    expect(bundle.match(/failedChecks|jsonrpc|text\/event-stream/g)).toBeNull();
   },
 );
+
+test("the word after `run` cannot name a cache outside the cache's folder", () => {
+  const { project } = privateCopy("run");
+  execFileSync(process.execPath, ["copy/bin/board.js", "run", "/../../next", "--help"], { cwd: project.path });
+  expect(fs.readdirSync(project.file("copy/dist/cache"))).toEqual([expect.stringMatching(/^run-1text@/)]);
+});

@@ -15,9 +15,12 @@ export interface Bundles {
   source(file: string): string;
   /** V8's code cache for one kind of use of a bundle, if there is one. It saves compiling the bundle. */
   cache(file: string, kind: string): ArrayBufferView | undefined;
-  /** After a command has succeeded, hears of each bundle that it had to compile. */
+  /** Unless the command was refused, hears of each bundle that it had to compile. */
   keepCache?(file: string, kind: string, script: vm.Script): void;
 }
+
+/** A refused command has run too little of its code to leave a useful cache. */
+const REFUSED = 1;
 
 /** Runs the action that the process's arguments name, and exits with its code. */
 export function dispatch(bundles: Bundles): void {
@@ -49,7 +52,7 @@ export function dispatch(bundles: Bundles): void {
   void load<{ main: Main }>(action, kindOfCall(action, argv))
     .main(argv, load)
     .then((exitCode) => {
-      if (exitCode === 0) for (const bundle of compiled) bundles.keepCache?.(...bundle);
+      if (exitCode !== REFUSED) for (const bundle of compiled) bundles.keepCache?.(...bundle);
       process.exit(exitCode);
     });
 }

@@ -13,6 +13,7 @@ const REVIEW_LOOP = [
   "status 1 ready-for-review",
   "send reviewer Ready --item 1 --ask --body Text",
   "watch reviewer --timeout 0",
+  "watch reviewer --timeout 0.1",
   "inbox reviewer",
   "inbox",
   "status",
@@ -30,6 +31,7 @@ const HOOK_EVENTS = [
   { hook_event_name: "SessionStart", source: "startup" },
   { hook_event_name: "UserPromptSubmit", prompt: "Go on" },
   { hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command: "git status" } },
+  { hook_event_name: "PreToolUse", tool_name: "Edit", tool_input: { file_path: "totals.txt" } },
   { hook_event_name: "PostToolUse", tool_name: "Bash", tool_input: { command: "git status" } },
   { hook_event_name: "Stop" },
 ];
@@ -85,7 +87,7 @@ function play(project: string, format: string[]): void {
   }
 
   commit("totals.txt", "Text");
-  ["submit 2 Done", "run wait 2 --timeout 1"].forEach(board);
+  ["submit 2 Done", "status 2 --until ready-for-review --timeout 10"].forEach(board);
 }
 
 /** The installer's own board, repository, git hooks and signing key must stay out of this. */
