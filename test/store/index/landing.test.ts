@@ -20,7 +20,7 @@ test("approved work that is not on its base stays in sight, however old, until g
     moveBoardItem(1, state, { commit }, path);
   const file = `${BOARD}/items/0001-orders.json`;
   project.write(file, JSON.stringify({ ...JSON.parse(project.read(file)), work: { base: "main", fork, commit } }));
-  for (let count = 0; count < 6; count++) closeBoardItem({ id: addBoardItem({ title: "Newer" }, path).id }, path);
+  for (let count = 0; count < 6; count++) closeBoardItem(addBoardItem({ title: "Newer" }, path).id, {}, path);
 
   const notLanded = () => readBoardInbox({ agent: "human" }, path).notLanded;
   expect([notLanded(), notLanded()]).toMatchObject(Array(2).fill([{ id: 1, command: `git merge ${commit}` }]));

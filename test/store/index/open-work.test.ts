@@ -171,7 +171,7 @@ const STEPS: Record<string, (project: Project, a: number, b: number) => unknown>
   add: ({ path }, a) => library.addBoardItem({ title: "Open", after: [id(a)] }, path),
   move: ({ path }, a, b) =>
     library.moveBoardItem(id(a), library.BOARD_STATES[b % 6], { by: "worker", force: true }, path),
-  close: ({ path }, a) => library.closeBoardItem({ id: id(a) }, path),
+  close: ({ path }, a) => library.closeBoardItem(id(a), {}, path),
   take: ({ path }) => library.takeBoardItem({ by: "worker" }, path),
   send,
   sendMore: send,
