@@ -1,20 +1,19 @@
 import { execFileSync } from "node:child_process";
-import path from "node:path";
 import { expect, test } from "vitest";
-import { readBoardItem } from "../src";
+import { listBoardItems } from "../src";
 import { emptyProject, ROOT } from "./support/project";
 
-test("the demo goes through a rejection to approval, and leaves its files", () => {
-  const env = { ...process.env, TMPDIR: emptyProject().path };
-  const output = execFileSync(process.execPath, ["docs/demo/play.mjs"], { cwd: ROOT, env, encoding: "utf8" });
-  const project = path.resolve(output.match(/The files are in (.*)/)[1], "../..");
+test("the demo goes through a rejection to approval, and through a night to the morning's status and history", () => {
+  const options = { cwd: ROOT, env: { ...process.env, TMPDIR: emptyProject().path }, timeout: 110_000 };
+  const output = execFileSync(process.execPath, ["docs/demo/play.mjs"], options).toString();
+  const [reviewed, ...night] = listBoardItems(output.match(/files are in (.*)/)[1]);
+
   const round = ["in-progress", "ready-for-review"];
-  expect(readBoardItem(1, project).history.map(({ to }) => to)).toEqual([
-    "todo",
-    ...round,
-    "changes-requested",
-    ...round,
-    "approved",
-  ]);
+  expect(reviewed.history.map(({ to }) => to)).toEqual(["todo", ...round, "changes-requested", ...round, "approved"]);
   expect(output).toContain("### Item 1: Add the orders module");
+
+  expect(night.map(({ state }) => state)).toEqual(["approved", "approved", "blocked", "approved"]);
+  const [status, history] = output.split("$ board status\n")[1].split("$ git log");
+  expect(status).toContain("Make it faster");
+  expect(night.map(({ title }) => history.includes(title))).toEqual([true, true, false, true]);
 });

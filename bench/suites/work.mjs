@@ -4,7 +4,7 @@ import net from "node:net";
 import path from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
-import { BIN, megabytes } from "../support/bench.mjs";
+import { BIN } from "../support/bench.mjs";
 
 const SETTLE_MS = 200;
 /** Long enough to hold one of the full looks that an idle loop takes now and then. */
@@ -30,7 +30,8 @@ export default async function work(bench) {
     };
 
     await untilIdle();
-    if (process.platform === "linux") await idleLoop(bench, child.pid, size);
+    if (process.platform === "linux")
+      await bench.idleCost({ name: "an idle work", size, mostMb: 20 }, child.pid, IDLE_MS);
     await bench.inTurns({ name: "send starts → work's command runs", size, target: 3 }, async () => {
       await sleep(SETTLE_MS + Math.random() * 50);
       const started = performance.now();
@@ -45,27 +46,4 @@ export default async function work(bench) {
     await exited;
     starts.destroy();
   }
-}
-
-async function idleLoop(bench, pid, size) {
-  await sleep(1000);
-  const before = cpuMs(pid);
-  await sleep(IDLE_MS);
-  const percent = ((cpuMs(pid) - before) / IDLE_MS) * 100;
-  const peakMb = megabytes(fs.readFileSync(`/proc/${pid}/status`, "utf8"), "VmHWM");
-  const extraMb = peakMb - bench.peakMb([bench.emptyScript]);
-  const figure = `${extraMb.toFixed(1)} MB over bare Node, ${percent.toFixed(2)}% of a core`;
-  bench.report({
-    name: "an idle work",
-    size,
-    peakMb,
-    figure,
-    target: "20 MB, 0.5%",
-    missed: extraMb > 20 || percent > 0.5,
-  });
-}
-
-function cpuMs(pid) {
-  const nanoseconds = (task) => Number.parseInt(fs.readFileSync(`/proc/${pid}/task/${task}/schedstat`, "utf8"), 10);
-  return fs.readdirSync(`/proc/${pid}/task`).reduce((sum, task) => sum + nanoseconds(task) / 1e6, 0);
 }

@@ -3,7 +3,7 @@ import { successEnvelope } from "../core/envelope";
 import { type Delivery, type Mail, waitForMail } from "../core/operations/watch";
 import { timedOut, WarlockError } from "../errors";
 import { type Holder, Lease } from "../store/local/lease";
-import { type Board, readMarker } from "../store/locate/board";
+import { type Board, readBoardFile } from "../store/locate/board";
 import { cursorStandIn, removeStandIns } from "../store/mail/batch";
 import { pause, Setbacks } from "./setbacks";
 import { type AgentCommand, markReadUpTo, runTurn, type TurnEnd, tellPerson } from "./turn";
@@ -93,7 +93,7 @@ export async function* handleUntilSettled(
 
     await pause(setbacks.restMs());
     // Ends the loop if the board has been deleted.
-    readMarker(board);
+    readBoardFile(board);
     const since = Math.max(read, lastOf(newest.mail));
     const later =
       setbacks.hasLasted() && (await waitForMail(board, { agent, since, limit, timeoutMs: 0 }).catch(() => undefined));

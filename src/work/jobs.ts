@@ -3,10 +3,9 @@ import { type ItemLookup, lookUpAmong } from "../core/rules/dependencies";
 import { flowOf } from "../core/rules/flows";
 import { isUnderWay, latestMove, workerOf } from "../core/rules/history";
 import { byPriority, nextMoveOn } from "../core/rules/next-move";
-import { hasLiveRun, isFinished, reviewerOf } from "../core/rules/run-rules";
+import { hasLiveRun, reviewerOf } from "../core/rules/run-rules";
 import { HUMAN } from "../core/rules/states";
-import { readContents } from "../core/views/contents";
-import { unattendedMail } from "../core/views/inbox";
+import { readOpenContents, unattendedMail } from "../core/views/contents";
 import { takeableItems } from "../runs/backlog/take";
 import type { RunView } from "../runs/operations/view";
 import type { BoardItem } from "../store/items/item-format";
@@ -43,13 +42,11 @@ export interface Workload {
   /** What the agent's command can do now, in order. */
   jobs: Job[];
   takes: Take[];
-  /** The agent's finished work and reviews, whose worktrees may be removed. */
-  finished: BoardItem[];
 }
 
 /** `runs` are the agent's own. With `keepsGates` the loop starts their gates, so those are no jobs. */
 export function workloadOf(board: Board, agent: string, runs: RunView[], keepsGates: boolean): Workload {
-  const contents = readContents(readBoard(board));
+  const contents = readOpenContents(readBoard(board));
   const { items } = contents;
   const lookUp = lookUpAmong(items);
   const asks = openAsks(contents.messages, lookUp);
@@ -85,14 +82,15 @@ export function workloadOf(board: Board, agent: string, runs: RunView[], keepsGa
     ...itemJobs.filter(({ kind }) => kind !== "review"),
   ];
 
-  const waitsForPerson = (item: BoardItem): boolean =>
-    nextMoveOn(item, lookUp)?.agent === HUMAN || questionOn(item, agent, asks)?.to === HUMAN;
-  const hasRoom = own.filter((item) => !waitsForPerson(item)).length < MOST_UNDER_WAY;
+  const isOnHold = (item: BoardItem): boolean =>
+    item.run?.pause !== undefined ||
+    nextMoveOn(item, lookUp)?.agent === HUMAN ||
+    questionOn(item, agent, asks)?.to === HUMAN;
+  const hasRoom = own.filter((item) => !isOnHold(item)).length < MOST_UNDER_WAY;
   const toTake = [...unstarted, ...(hasRoom ? takeableItems(board, items, agent) : [])];
   return {
     jobs,
     takes: toTake.map((item) => ({ kind: "take", key: `take ${item.id}`, item })),
-    finished: items.filter((item) => isFinished(item) && (workerOf(item) === agent || item.reviewer === agent)),
   };
 }
 

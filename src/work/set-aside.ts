@@ -4,7 +4,7 @@ import { moveItem } from "../core/operations/move";
 import { sendMessage } from "../core/operations/send";
 import { hasLiveRun } from "../core/rules/run-rules";
 import { HUMAN } from "../core/rules/states";
-import { runRefused } from "../errors";
+import { blockRun } from "../runs/operations/person";
 import type { BoardItem } from "../store/items/item-format";
 import type { Board } from "../store/locate/board";
 import { asAgentName } from "../store/mail/inbox-files";
@@ -50,7 +50,7 @@ export function setAside(board: Board, agent: string, job: Job | Take, why: stri
 
 function blockItem(board: Board, agent: string, item: BoardItem, why: string): void {
   const { id } = item;
-  if (hasLiveRun(item)) throw runRefused("A run cannot be set aside.");
+  if (hasLiveRun(item)) return void blockRun(board, { id, reason: why, by: agent });
 
   moveItem(board, { id, state: "blocked", by: agent, note: why });
   const again = `Once the cause is cleared, put it back with:\n\n    board status ${id} todo --by ${HUMAN}`;

@@ -1,40 +1,13 @@
-import fs from "node:fs";
 import { timeoutField } from "../core/operation";
-import { workerOf } from "../core/rules/history";
-import { isOpenTo } from "../core/rules/next-move";
 import { HUMAN } from "../core/rules/states";
-import { badArgument, messageOf, notAllowed, timedOut } from "../errors";
-import { type Checked, callersName, optional, required } from "../fields/field";
+import { badArgument, notAllowed } from "../errors";
+import { callersName, optional, required } from "../fields/field";
 import { agentName, yesOrNo } from "../fields/values";
-import { variablesOf } from "../process/work-turn";
-import { takeWork } from "../runs/backlog/take";
-import { findItem } from "../store/items/item-files";
-import type { BoardItem } from "../store/items/item-format";
-import { readBoard } from "../store/journal/snapshot";
-import { changeDetector, waitFor } from "../store/journal/wait";
 import { Lease } from "../store/local/lease";
-import { type Board, readMarker } from "../store/locate/board";
+import type { Board } from "../store/locate/board";
 import { removeStandIns } from "../store/mail/batch";
-import { inboxOf } from "../store/mail/inbox-files";
-import { RUNS } from "../store/runs/run-events";
-import { findRun } from "../store/runs/run-files";
 import { commandValue, TIME_LIMIT } from "./command-fields";
-import { type Job, type Take, workloadOf } from "./jobs";
-import { advanceRuns, keepGatesGoing } from "./own-runs";
-import { describeJob, promptFor } from "./prompt";
-import { setAside } from "./set-aside";
-import { pause, Setbacks } from "./setbacks";
-import { type AgentCommand, markReadUpTo, runTurn, tellPerson } from "./turn";
-import { nextTurnLog } from "./turn-logs";
-
-/** What the loop has started or seen end. */
-export interface WorkEvent {
-  event: "took" | "started" | "ended" | "failed" | "set-aside" | "cleaned" | "idle";
-  item: number | null;
-  /** One line, which holds no text of another agent's. */
-  message: string;
-  log?: string;
-}
+import { Loop, type Report, type WorkInput } from "./loop";
 
 export const WORK_FIELDS = {
   agent: callersName(required(agentName("agent"))),
@@ -47,15 +20,6 @@ export const WORK_FIELDS = {
   timeLimitMs: TIME_LIMIT,
   timeoutMs: timeoutField("exit 3 after this long with nothing to do (default: no limit)"),
 };
-
-type WorkInput = Checked<typeof WORK_FIELDS> & Pick<AgentCommand, "isBoardNamed">;
-type Report = (event: WorkEvent) => void;
-
-/** If the first item cannot be started, the next few show whether any can. */
-const MOST_TAKES_TRIED = 3;
-/** A gate's worker may die without a word, so while one runs the loop looks this often. */
-const GATE_LOOK_MS = 2000;
-const IDLE_POLL_MS = 1000;
 
 /** Starts an agent's command whenever the next move is that agent's. It ends only by throwing, with WL7404 when idle. */
 export async function work(board: Board, input: WorkInput, report: Report): Promise<never> {
@@ -75,175 +39,4 @@ export async function work(board: Board, input: WorkInput, report: Report): Prom
   } finally {
     lease.release();
   }
-}
-
-/** All that it must remember is on the board, so it may be killed at any moment. Only its counts of tries start again. */
-class Loop {
-  private readonly board: Board;
-  private readonly input: WorkInput;
-  private readonly lease: Lease;
-  private readonly report: Report;
-  /** Apart, since a command that works says nothing about a project's set-up that fails. */
-  private readonly turns = new Setbacks((failure) => this.tellOfFailure(`The command of ${this.input.agent}`, failure));
-  private readonly takes = new Setbacks((failure) =>
-    this.tellOfFailure(`Starting an item for ${this.input.agent}`, failure),
-  );
-  private readonly looks = new Setbacks((failure) =>
-    this.tellOfFailure(`Looking for work for ${this.input.agent}`, failure),
-  );
-  /** Work that the board refused to set aside. */
-  private readonly abandoned = new Set<string>();
-
-  constructor(board: Board, input: WorkInput, lease: Lease, report: Report) {
-    this.board = board;
-    this.input = input;
-    this.lease = lease;
-    this.report = report;
-  }
-
-  async run(): Promise<never> {
-    const { board, input } = this;
-    const { agent, timeoutMs = Number.MAX_SAFE_INTEGER } = input;
-    const idle = { folder: inboxOf(agent).folder, timeoutMs, intervalMs: IDLE_POLL_MS };
-
-    for (;;) {
-      let isIdle = false;
-      const next = await waitFor(board, idle, () => {
-        const found = this.look();
-        if (!found && !isIdle) this.report({ event: "idle", item: null, message: "waiting for work" });
-        isIdle = true;
-        return found;
-      });
-      if (!next)
-        throw timedOut(
-          `${agent} has had nothing to do for ${timeoutMs / 1000} s.`,
-          `\`board inbox ${HUMAN}\` shows what waits for you.`,
-        );
-      await next();
-    }
-  }
-
-  /** A fault such as a broken config may be mended during the night, so only the loss of the board ends the loop. */
-  private look(): (() => unknown) | undefined {
-    const { board, looks } = this;
-    readMarker(board);
-    if (this.lease.isLost()) throw notAllowed(`Another process has taken over the work of ${this.input.agent}.`);
-
-    try {
-      const deed = this.nextDeed();
-      looks.record("look", undefined);
-      return deed;
-    } catch (error) {
-      looks.record("look", failureOf(error));
-      this.report({ event: "failed", item: null, message: `looking for work ${failureOf(error)}` });
-      return () => pause(looks.restMs());
-    }
-  }
-
-  /** What to do now. Nothing means idle: to rest after a failure, or to wait for a gate, is not. */
-  private nextDeed(): (() => unknown) | undefined {
-    const { board, turns, takes } = this;
-    const { agent, gates = false } = this.input;
-
-    const hasChanged = changeDetector(board, inboxOf(agent).folder);
-    const runs = advanceRuns(board, agent, gates);
-    const workload = workloadOf(board, agent, runs, gates);
-    const isKept = ({ key }: Job | Take): boolean => !this.abandoned.has(key);
-    const jobs = workload.jobs.filter(isKept);
-    const job = turns.choose(jobs);
-    const mayTake = !job || turns.needsOtherWork(jobs);
-    const firstTake = takes.choose(workload.takes.filter(isKept).slice(0, MOST_TAKES_TRIED));
-    const take = mayTake ? firstTake : undefined;
-
-    const jobsFault = job && turns.reasonToSetAside(job.key);
-    if (jobsFault) return () => this.setAside(job, `The command of ${agent} ${jobsFault}.`);
-    const takesFault = take && takes.reasonToSetAside(take.key);
-    if (takesFault) return () => this.setAside(take, `\`board take\` ${takesFault}.`);
-
-    if (take && takes.restMs() === 0) return () => this.take(take);
-    if (job && turns.restMs() === 0) return () => this.takeTurn(job);
-
-    const isAtGate = runs.some(({ worker }) => worker !== "unneeded");
-    const timeoutMs = Math.min(
-      job ? turns.restMs() : Infinity,
-      take ? takes.restMs() : Infinity,
-      isAtGate ? GATE_LOOK_MS : Infinity,
-    );
-    if (timeoutMs === Infinity) return undefined;
-    return () => waitFor(board, { folder: RUNS, timeoutMs }, () => hasChanged() || undefined);
-  }
-
-  private async takeTurn(job: Job): Promise<void> {
-    const { board, input } = this;
-    const { agent } = input;
-    const gates = input.gates ? "loop" : "agent";
-    const what = describeJob(job);
-    const item = job.item?.id ?? null;
-    const cwd = folderOf(board, job.item);
-    const log = nextTurnLog(board, agent);
-    const variables = {
-      ...variablesOf({ gates, item: job.item?.id }),
-      WARLOCK_MAIN_CHECKOUT: board.checkout?.main ?? board.project,
-    };
-
-    this.lease.occupy(cwd);
-    const turn = runTurn(board, input, { cwd, log, variables, input: promptFor(agent, job, gates) });
-    this.report({ event: "started", item, message: `started ${what}`, log: log.path });
-    const turnEnded = new AbortController();
-    if (input.gates) void keepGatesGoing(board, agent, turnEnded.signal);
-    const { failure, read } = await turn.finally(() => turnEnded.abort());
-    this.lease.occupy(undefined);
-
-    if (!failure) markReadUpTo(board, agent, read);
-    this.turns.record(job.key, failure, log.path);
-    if (failure) this.report({ event: "failed", item, message: `${what}: the command ${failure}`, log: log.path });
-    else this.report({ event: "ended", item, message: `ended ${what}`, log: log.path });
-  }
-
-  private async take({ key, item: { id } }: Take): Promise<void> {
-    const { agent: by, reviewer } = this.input;
-    try {
-      // The setup commands that this runs are the base branch's, and not an unreviewed branch's.
-      await takeWork(this.board, { id, by, reviewer }, { mayRunCommands: true });
-      this.takes.record(key, undefined);
-      this.report({ event: "took", item: id, message: `took item ${id}` });
-    } catch (error) {
-      // Another agent was quicker.
-      const now = findItem(readBoard(this.board), id);
-      if (!now || (workerOf(now) !== by && !isOpenTo(now, by))) return;
-      this.takes.record(key, failureOf(error));
-      this.report({ event: "failed", item: id, message: `the start of item ${id} ${failureOf(error)}` });
-    }
-  }
-
-  private setAside(job: Job | Take, why: string): void {
-    const { board, input } = this;
-    const what = describeJob(job);
-    this.report({ event: "set-aside", item: job.item?.id ?? null, message: `set aside ${what}. ${why}` });
-    try {
-      setAside(board, input.agent, job, why);
-    } catch (error) {
-      this.abandoned.add(job.key);
-      const body = `${why}\n\nThe board could not record that: ${messageOf(error)}`;
-      tellPerson(board, input.agent, `Set aside: ${what}`, body, job.item?.id);
-    }
-  }
-
-  private tellOfFailure(what: string, failure: string): void {
-    const body = `${what} ${failure}.\n\n\`board work\` goes on trying, with pauses of up to ten minutes.`;
-    tellPerson(this.board, this.input.agent, `${what} keeps failing`, body);
-  }
-}
-
-/** Where the item's work lies, if that still exists. */
-function folderOf(board: Board, item: BoardItem | undefined): string {
-  const snapshot = readBoard(board);
-  const run = item && snapshot.tolerating(() => findRun(snapshot, item.id));
-  const folders = [run?.fix?.worktree, run?.worktree, item?.checkout];
-  return folders.find((folder) => folder && fs.existsSync(folder)) ?? board.cwd;
-}
-
-/** The first line only: later ones may be a setup command's output, which must stay in its log. */
-function failureOf(error: unknown): string {
-  return `failed: ${messageOf(error).split("\n")[0]?.replace(/\.$/, "")}`;
 }

@@ -69,6 +69,11 @@ export class Lease {
   }
 }
 
+/** Whether a loop runs for this agent just now. */
+export function isLeased(board: Board, agent: string): boolean {
+  return liveHolderIn(fileOf(board, agent, lastNumbers(board).get(agent) ?? 0)) !== undefined;
+}
+
 /** The folders in which some agent's command runs now. */
 export function occupiedFolders(board: Board): string[] {
   return [...lastNumbers(board)].flatMap(([agent, last]) => liveHolderIn(fileOf(board, agent, last))?.folder ?? []);
