@@ -9,7 +9,8 @@ const SOLUTIONS = {
     "net.test.mjs": testOf("net", "net(120)", 100),
   },
   "Add up the cart's net prices": {
-    "total.mjs": 'import { net } from "./net.mjs";\nexport const total = (prices) => prices.map(net).reduce((a, b) => a + b);\n',
+    "total.mjs":
+      'import { net } from "./net.mjs";\nexport const total = (prices) => prices.map(net).reduce((a, b) => a + b);\n',
     "total.test.mjs": testOf("total", "total([120, 60])", 150),
   },
   "Add discounts": {

@@ -49,7 +49,10 @@ async function night() {
   console.log();
 
   const exec = `"${process.execPath}" "${path.join(import.meta.dirname, "night-agent.mjs")}"`;
-  const loops = [["agent-a", "agent-b"], ["agent-b", "agent-a"]].map(([agent, reviewer]) => {
+  const loops = [
+    ["agent-a", "agent-b"],
+    ["agent-b", "agent-a"],
+  ].map(([agent, reviewer]) => {
     const args = ["work", agent, "--reviewer", reviewer, "--gates", "--exec"];
     console.log(`$ ${typed("board", ...args, "node night-agent.mjs")} &`);
     return start(agent, [BIN, ...args, exec]);

@@ -21,7 +21,7 @@ export async function withInbox<T>(
   agent: string,
   timeoutMs: number,
   onWait: (holder: Holder) => void,
-  watch: (leftMs: number) => Promise<T>,
+  watch: (leftMs: number, lease?: Lease) => Promise<T>,
 ): Promise<T> {
   // Part of a command whose loop holds the lease, so it would wait for itself.
   if (cursorStandIn(board, agent)) return watch(timeoutMs);
@@ -39,7 +39,7 @@ export async function withInbox<T>(
 
   try {
     removeStandIns(board, agent);
-    return await watch(leftMs);
+    return await watch(leftMs, lease);
   } finally {
     lease.release();
   }

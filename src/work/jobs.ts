@@ -5,7 +5,7 @@ import { isUnderWay, latestMove, workerOf } from "../core/rules/history";
 import { byPriority, nextMoveOn } from "../core/rules/next-move";
 import { hasLiveRun, reviewerOf } from "../core/rules/run-rules";
 import { HUMAN } from "../core/rules/states";
-import { readOpenContents, unattendedMail } from "../core/views/contents";
+import { type Contents, readOpenContents, unattendedMail } from "../core/views/contents";
 import { takeableItems } from "../runs/backlog/take";
 import type { RunView } from "../runs/operations/view";
 import type { BoardItem } from "../store/items/item-format";
@@ -15,6 +15,7 @@ import type { Board } from "../store/locate/board";
 // Which moves on the board are an agent's, by the same rules as `board inbox`.
 
 const MOST_UNDER_WAY = 2;
+const MOST_REJECTIONS = 5;
 
 /** What one turn of the agent's command is for. `key` stays the same until the work has moved. */
 export type Job = { key: string } & (
@@ -50,10 +51,7 @@ export function workloadOf(board: Board, agent: string, runs: RunView[], keepsGa
   const { items } = contents;
   const lookUp = lookUpAmong(items);
   const asks = openAsks(contents.messages, lookUp);
-  // An approval needs nothing, and requested changes and requests for review are jobs of their item.
-  const unread = unattendedMail(contents).filter(
-    (one) => one.to === agent && !one.verdict && !one.ask && !one.withdraw,
-  );
+  const unread = mailToActOn(contents, agent);
 
   const own = items.filter((item) => workerOf(item) === agent && (isUnderWay(item) || hasLiveRun(item)));
   const unstarted = own.filter((item) => item.state !== "ready-for-review" && needsRun(board, item));
@@ -92,6 +90,30 @@ export function workloadOf(board: Board, agent: string, runs: RunView[], keepsGa
     jobs,
     takes: toTake.map((item) => ({ kind: "take", key: `take ${item.id}`, item })),
   };
+}
+
+/**
+ * The number of the first unread message that is no part of this job. An agent that is told to do one thing may read
+ * such mail and leave it, so it must stay unread for a turn of its own.
+ */
+export function firstMailBeside(board: Board, agent: string, job: Job): number {
+  if (job.kind === "mail") return Infinity;
+  const unread = mailToActOn(readOpenContents(readBoard(board)), agent);
+  return unread.find(({ item }) => item !== job.item?.id)?.number ?? Infinity;
+}
+
+/** Why an item without a run should go to the person, if its worker and its reviewer cannot agree. A run has its own limit. */
+export function endlessReviewOf({ history }: BoardItem): string | undefined {
+  const sinceBlocked = history.slice(history.findLastIndex(({ to }) => to === "blocked") + 1);
+  const rejections = sinceBlocked.filter(({ from, to }) => to === "changes-requested" && from !== to).length;
+  return rejections >= MOST_REJECTIONS ? `Changes were requested ${rejections} times.` : undefined;
+}
+
+/** An ask is a job by itself. A verdict or a run's notice only says how its item stands, which makes a job if one is due. */
+function mailToActOn(contents: Contents, agent: string): MessageSummary[] {
+  return unattendedMail(contents).filter(
+    (one) => one.to === agent && !(one.ask || one.verdict || one.notice || one.withdraw),
+  );
 }
 
 function kindOfJob(

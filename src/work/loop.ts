@@ -3,19 +3,18 @@ import { workerOf } from "../core/rules/history";
 import { isOpenTo } from "../core/rules/next-move";
 import { isFinished } from "../core/rules/run-rules";
 import { HUMAN } from "../core/rules/states";
-import { messageOf, notAllowed, timedOut } from "../errors";
+import { messageOf, timedOut } from "../errors";
 import { variablesOf } from "../process/work-turn";
 import { takeWork } from "../runs/backlog/take";
 import { findItem } from "../store/items/item-files";
 import type { BoardItem } from "../store/items/item-format";
 import { readBoard } from "../store/journal/snapshot";
 import { changeDetector, waitFor } from "../store/journal/wait";
-import type { Lease } from "../store/local/lease";
 import { type Board, readBoardFile } from "../store/locate/board";
 import { inboxOf } from "../store/mail/inbox-files";
 import { RUNS } from "../store/runs/run-events";
 import { findRun } from "../store/runs/run-files";
-import { type Job, type Take, workloadOf } from "./jobs";
+import { endlessReviewOf, firstMailBeside, type Job, type Take, workloadOf } from "./jobs";
 import { advanceRuns, Cleaner, keepGatesGoing } from "./own-runs";
 import { describeJob, promptFor } from "./prompt";
 import { setAside } from "./set-aside";
@@ -50,7 +49,6 @@ const IDLE_POLL_MS = 1000;
 export class Loop {
   private readonly board: Board;
   private readonly input: WorkInput;
-  private readonly lease: Lease;
   private readonly report: Report;
   private readonly cleaner: Cleaner;
   /** Apart, since a command that works says nothing about a project's set-up that fails. */
@@ -61,13 +59,12 @@ export class Loop {
   private readonly looks = new Setbacks((failure) =>
     this.tellOfFailure(`Looking for work for ${this.input.agent}`, failure),
   );
-  /** Work that the board refused to set aside. */
-  private readonly abandoned = new Set<string>();
+  /** Work that was set aside, and that the board still shows because it could not record that. */
+  private abandoned: string[] = [];
 
-  constructor(board: Board, input: WorkInput, lease: Lease, report: Report) {
+  constructor(board: Board, input: WorkInput, report: Report) {
     this.board = board;
     this.input = input;
-    this.lease = lease;
     this.report = report;
     this.cleaner = new Cleaner(board, input.agent);
   }
@@ -98,7 +95,7 @@ export class Loop {
   private look(): (() => unknown) | undefined {
     const { board, looks } = this;
     readBoardFile(board);
-    if (this.lease.isLost()) throw notAllowed(`Another process has taken over the work of ${this.input.agent}.`);
+    this.input.lease?.checkHeld();
 
     try {
       const deed = this.nextDeed();
@@ -120,13 +117,17 @@ export class Loop {
     const runs = advanceRuns(board, agent, gates);
     for (const line of cleaner.clean(runs)) this.report({ event: "cleaned", ...line });
     const workload = workloadOf(board, agent, runs, gates);
-    const isKept = ({ key }: Job | Take): boolean => !this.abandoned.has(key);
+    const keys = [...workload.jobs, ...workload.takes].map(({ key }) => key);
+    this.abandoned = this.abandoned.filter((key) => keys.includes(key));
+    const isKept = ({ key }: Job | Take): boolean => !this.abandoned.includes(key);
     const jobs = workload.jobs.filter(isKept);
     const job = turns.choose(jobs);
     const mayTake = !job || turns.needsOtherWork(jobs);
     const firstTake = takes.choose(workload.takes.filter(isKept).slice(0, MOST_TAKES_TRIED));
     const take = mayTake ? firstTake : undefined;
 
+    const endless = job?.kind === "work" && endlessReviewOf(job.item);
+    if (endless) return () => this.setAside(job, endless);
     const jobsFault = job && turns.reasonToSetAside(job.key);
     if (jobsFault) return () => this.setAside(job, `The command of ${agent} ${jobsFault}.`);
     const takesFault = take && takes.reasonToSetAside(take.key);
@@ -158,15 +159,13 @@ export class Loop {
       WARLOCK_MAIN_CHECKOUT: board.checkout?.main ?? board.project,
     };
 
-    this.lease.occupy(cwd);
     const turn = runTurn(board, input, { cwd, log, variables, input: promptFor(agent, job, gates) });
     this.report({ event: "started", item, message: `started ${what}`, log: log.path });
     const turnEnded = new AbortController();
     if (input.gates) void keepGatesGoing(board, agent, turnEnded.signal);
     const { failure, read } = await turn.finally(() => turnEnded.abort());
-    this.lease.occupy(undefined);
 
-    if (!failure) markReadUpTo(board, agent, read);
+    if (!failure && read > 0) markReadUpTo(board, agent, Math.min(read, firstMailBeside(board, agent, job) - 1));
     this.turns.record(job.key, failure, log.path);
     if (failure) this.report({ event: "failed", item, message: `${what}: the command ${failure}`, log: log.path });
     else this.report({ event: "ended", item, message: `ended ${what}`, log: log.path });
@@ -192,10 +191,10 @@ export class Loop {
     const { board, input } = this;
     const what = describeJob(job);
     this.report({ event: "set-aside", item: job.item?.id ?? null, message: `set aside ${what}. ${why}` });
+    this.abandoned.push(job.key);
     try {
       setAside(board, input.agent, job, why);
     } catch (error) {
-      this.abandoned.add(job.key);
       const body = `${why}\n\nThe board could not record that: ${messageOf(error)}`;
       tellPerson(board, input.agent, `Set aside: ${what}`, body, job.item?.id);
     }

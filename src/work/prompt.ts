@@ -70,7 +70,7 @@ function taskOf(agent: string, job: Job, gates: GateKeeper): string[] {
     case "step":
       return [
         `Item ${id} is yours, and this folder is its checkout. \`board run next ${id}\` gives the task, the step to do now, and why the work came back if it did.`,
-        "An earlier turn may have left unfinished work here, so look at `git status` before you start.",
+        `An earlier turn may have left unfinished work here, so look at \`git status\` before you start. \`board log ${id}\` has the mail about the item.`,
         run?.step === "implement"
           ? `Do the work, test it, commit it, and hand it in with \`${submit}\`.`
           : "Do that step, and hand it in as it says.",

@@ -3,6 +3,7 @@ import { sendMessage } from "../core/operations/send";
 import { HUMAN } from "../core/rules/states";
 import { runShellCommand, type ShellCommand } from "../process/shell-command";
 import { readBoard } from "../store/journal/snapshot";
+import type { Lease } from "../store/local/lease";
 import type { Board } from "../store/locate/board";
 import { openBatch, positionOf } from "../store/mail/batch";
 
@@ -17,6 +18,8 @@ export interface AgentCommand {
   timeLimitMs?: number | undefined;
   /** The board was named with --root, so the command cannot find it by itself. */
   isBoardNamed?: boolean | undefined;
+  /** None where this loop is itself part of a command of the same agent. */
+  lease?: Lease | undefined;
 }
 
 interface Turn extends Pick<ShellCommand, "cwd" | "input" | "log"> {
@@ -37,7 +40,10 @@ export async function runTurn(
   command: AgentCommand,
   { variables, batch, ...turn }: Turn,
 ): Promise<TurnEnd> {
-  const { agent, exec, timeLimitMs = DEFAULT_TIME_LIMIT_MS } = command;
+  const { agent, exec, timeLimitMs = DEFAULT_TIME_LIMIT_MS, lease } = command;
+  lease?.checkHeld();
+  lease?.occupy(turn.cwd);
+
   const [first, last] = batch ?? [1, 0];
   const [standIn, batchVariables] = openBatch(board, agent, last, first - 1);
   // A relative path in the variable would be wrong in a worktree.
@@ -49,6 +55,7 @@ export async function runTurn(
     return { failure, read: positionOf(standIn) };
   } finally {
     standIn.remove();
+    lease?.occupy(undefined);
   }
 }
 

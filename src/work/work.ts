@@ -35,7 +35,7 @@ export async function work(board: Board, input: WorkInput, report: Report): Prom
     );
   try {
     removeStandIns(board, agent);
-    return await new Loop(board, input, lease, report).run();
+    return await new Loop(board, { ...input, lease }, report).run();
   } finally {
     lease.release();
   }

@@ -1,5 +1,9 @@
+import fs from "node:fs";
 import { expect, test } from "vitest";
 import { addBoardItem, readBoardCursor, readBoardItem, sendBoardMessage, takeBoardItem } from "../../src";
+import { retryRun } from "../../src/runs/operations/person";
+import { openBoard } from "../../src/store/locate/board";
+import { shop } from "../runs/shop";
 import { pathWithBoard } from "../support/guide";
 import { isRunning } from "../support/processes";
 import { BOARD, projectWithBoard, repositoryWithBoard } from "../support/project";
@@ -33,7 +37,8 @@ test("mail and asks come first, then reviews, its own work, and the next item", 
   sendBoardMessage({ to: "ann", from: "bob", subject: "News" }, project.path);
 
   // It runs the commands of its prompt, with the blanks filled in.
-  const obey = String.raw`grep -o '${"`"}board [^${"`"}]*' | cut -c2- | grep -v -- --ask | sed 's/<approved|changes-requested>/approved/' | sh -e`;
+  const obey =
+    "grep -o '`board [^`]*' | cut -c2- | grep -v -- --ask | sed 's/<approved|changes-requested>/approved/' | sh -e";
   expect(messagesOf(await workUntilIdle(project, obey), "started")).toEqual([
     "started 1 unread message",
     "started the answer to message 2",
@@ -182,6 +187,57 @@ test("a config that is broken for a while does not end the loop", async () => {
   project.remove("board.config.json");
   project.commitAll();
   expect([(await done).exit, stateOf(project, id)]).toEqual([3, "ready-for-review"]);
+});
+
+test("mail that comes during a turn on something else gets its own turn, even if the command has read it", async () => {
+  const project = projectWithBoard();
+  add(project);
+  const exec = `[ -z "$WARLOCK_ITEM" ] || { board send ann News --from bob; ${SUBMIT}; }; board watch --timeout 0`;
+  const started = messagesOf(await workUntilIdle(project, exec), "started");
+  expect(started).toEqual(["started the work on item 1", "started 1 unread message"]);
+});
+
+test("an item without a run does not go back and forth all night", async () => {
+  const project = projectWithBoard();
+  const id = add(project, { reviewer: "bob" });
+  const exec = `${SUBMIT}; board send ann No --item 1 --verdict changes-requested --from bob`;
+  expect(messagesOf(await workUntilIdle(project, exec), "started")).toHaveLength(5);
+  expect(project.json(["inbox", "human"]).items).toMatchObject([{ id, reason: expect.stringContaining("5 times") }]);
+
+  project.run(["status", "1", "todo"]);
+  await workUntilIdle(project, SUBMIT);
+  expect(stateOf(project, id)).toBe("ready-for-review");
+});
+
+test("a run goes on after the person has retried it, and given the verdict that its reviewer never gave", async () => {
+  const project = shop({ defaultFlow: "change" });
+  const id = add(project);
+  const asAnn = (exec) => workUntilIdle(project, exec, ["--gates", "--reviewer", "bob"]);
+  await asAnn("true");
+  expect(stateOf(project, id)).toBe("blocked");
+
+  retryRun(openBoard({ cwd: project.path }), { id }, { isPerson: true });
+  await asAnn(`echo sum > cart.js; git add cart.js; git commit -m Sum; ${SUBMIT}`);
+  expect(messagesOf(await workUntilIdle(project, "true", [], "bob"), "set-aside")).toHaveLength(1);
+
+  const [{ command }] = project.json(["inbox", "human"]).awaiting;
+  project.run([], { env: { PATH: pathWithBoard() }, through: ["sh", "-c", command.replace(/<.*>/, "approved")] });
+  expect((await asAnn("false")).map(({ event }) => event)).toEqual(["cleaned"]);
+  expect(project.read("cart.js")).toBe("sum\n");
+});
+
+test("a loop that was suspended until another took over starts nothing more", async () => {
+  const project = projectWithBoard();
+  const { output, done } = start(project, "touch started", []);
+  await until(() => expect(output.stdout).toContain("idle"));
+  project.write(`${BOARD}/.local/lease-ann-2`, "1\nanother machine\n");
+  add(project);
+  expect([(await done).exit, project.exists("started"), stateOf(project, 1)]).toEqual([1, false, "todo"]);
+
+  // Its process id says nothing here, so only its silence frees the lease.
+  expect(project.json(["work", "ann", "--exec", "true"]).message).toContain("already starts");
+  fs.utimesSync(project.file(`${BOARD}/.local/lease-ann-2`), 0, 0);
+  await workUntilIdle(project, SUBMIT);
 });
 
 test("only the newest logs are kept", async () => {

@@ -36,7 +36,7 @@ export function asSoleHandler<T>(
   const command = { agent, exec, timeLimitMs, isBoardNamed: call.whereabouts.root !== undefined };
   const onWait = ({ pid }: Holder): void =>
     printWarnings([{ fact: `Process ${pid} is handling the mail of ${agent}. Waiting for it to end.` }]);
-  return withInbox(call.board, agent, timeoutMs, onWait, (leftMs) => watch(command, leftMs));
+  return withInbox(call.board, agent, timeoutMs, onWait, (leftMs, lease) => watch({ ...command, lease }, leftMs));
 }
 
 export function handled(mail: Mail): Outcome {

@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import { errnoOf } from "../../errors";
+import { errnoOf, notAllowed } from "../../errors";
 import { bestEffort, disk } from "../disk/disk";
 import type { Board } from "../locate/board";
 import { LocalFile, listLocalFiles } from "./local-files";
@@ -52,9 +52,10 @@ export class Lease {
     this.timer = setInterval(() => bestEffort(() => disk.setModified(path, Date.now())), RENEW_MS).unref();
   }
 
-  /** Another has taken over, as can happen while this process is suspended. */
-  isLost(): boolean {
-    return (lastNumbers(this.board).get(this.agent) ?? 0) > this.number;
+  /** Throws if another process has taken over, as it may while this one is suspended. */
+  checkHeld(): void {
+    if ((lastNumbers(this.board).get(this.agent) ?? 0) > this.number)
+      throw notAllowed(`Another process has taken over the work of ${this.agent}.`);
   }
 
   /** Tells the other agents' loops not to remove this folder. */
