@@ -161,9 +161,7 @@ export class Loop {
 
     const turn = runTurn(board, input, { cwd, log, variables, input: promptFor(agent, job, gates) });
     this.report({ event: "started", item, message: `started ${what}`, log: log.path });
-    const turnEnded = new AbortController();
-    if (input.gates) void keepGatesGoing(board, agent, turnEnded.signal);
-    const { failure, read } = await turn.finally(() => turnEnded.abort());
+    const { failure, read } = await this.keepingGates(turn);
 
     if (!failure && read > 0) markReadUpTo(board, agent, Math.min(read, firstMailBeside(board, agent, job) - 1));
     this.turns.record(job.key, failure, log.path);
@@ -175,7 +173,7 @@ export class Loop {
     const { agent: by, reviewer } = this.input;
     try {
       // The setup commands that this runs are the base branch's, and not an unreviewed branch's.
-      await takeWork(this.board, { id, by, reviewer }, { mayRunCommands: true });
+      await this.keepingGates(takeWork(this.board, { id, by, reviewer }, { mayRunCommands: true }));
       this.takes.record(key, undefined);
       this.report({ event: "took", item: id, message: `took item ${id}` });
     } catch (error) {
@@ -185,6 +183,10 @@ export class Loop {
       this.takes.record(key, failureOf(error));
       this.report({ event: "failed", item: id, message: `the start of item ${id} ${failureOf(error)}` });
     }
+  }
+
+  private keepingGates<T>(busy: Promise<T>): Promise<T> {
+    return this.input.gates ? keepGatesGoing(this.board, this.input.agent, busy) : busy;
   }
 
   private setAside(job: Job | Take, why: string): void {

@@ -33,11 +33,13 @@ export function advanceRuns(board: Board, agent: string, startsGates: boolean): 
     });
 }
 
-/** Keeps the gates going while the agent's command is busy with other work. Resolves once `signal` aborts. */
-export async function keepGatesGoing(board: Board, agent: string, signal: AbortSignal): Promise<void> {
-  const wait = { folder: RUNS, timeoutMs: Number.MAX_SAFE_INTEGER, signal };
-  // The loop meets the same error when the command has ended, and deals with it then.
-  await waitFor(board, wait, () => void advanceRuns(board, agent, true)).catch(() => {});
+/** Keeps the gates going while the loop is `busy` with a turn or a set-up, which may take an hour. */
+export function keepGatesGoing<T>(board: Board, agent: string, busy: Promise<T>): Promise<T> {
+  const ended = new AbortController();
+  const wait = { folder: RUNS, timeoutMs: Number.MAX_SAFE_INTEGER, signal: ended.signal };
+  // The loop meets the same error at its next look, and deals with it then.
+  waitFor(board, wait, () => void advanceRuns(board, agent, true)).catch(() => {});
+  return busy.finally(() => ended.abort());
 }
 
 /** Removes the worktrees of an agent's landed work: at the start, and whenever one of its runs has ended. */

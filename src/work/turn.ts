@@ -1,3 +1,4 @@
+import { Warnings } from "../advice";
 import { raiseCursor } from "../core/operations/cursor";
 import { sendMessage } from "../core/operations/send";
 import { HUMAN } from "../core/rules/states";
@@ -68,5 +69,7 @@ export function markReadUpTo(board: Board, agent: string, number: number): void 
 export function tellPerson(board: Board, agent: string, subject: string, body: string, item?: number): void {
   // A command that handles the person's own mail would only fail on this too.
   if (agent === HUMAN) return;
-  readBoard(board).tolerating(() => sendMessage(board, { to: HUMAN, from: agent, subject, body, item }));
+  // What `send` warns of, such as the agent's unread mail, is for an agent that writes by itself.
+  const unheard = { ...board, warnings: new Warnings() };
+  readBoard(board).tolerating(() => sendMessage(unheard, { to: HUMAN, from: agent, subject, body, item }));
 }

@@ -222,7 +222,7 @@ test("a run goes on after the person has retried it, and given the verdict that 
 
   const [{ command }] = project.json(["inbox", "human"]).awaiting;
   project.run([], { env: { PATH: pathWithBoard() }, through: ["sh", "-c", command.replace(/<.*>/, "approved")] });
-  expect((await asAnn("false")).map(({ event }) => event)).toEqual(["cleaned"]);
+  expect(messagesOf(await asAnn("board watch"), "cleaned")).toHaveLength(1);
   expect(project.read("cart.js")).toBe("sum\n");
 });
 
