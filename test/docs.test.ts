@@ -24,9 +24,10 @@ test("the guide to teams works as written", () => {
   project.commitAll();
   followGuide(project, "docs/teams.md");
   expect(library.listBoardItems(project.path).map(({ state, assignee }) => [state, assignee])).toEqual([
-    ["approved", "worker-1"],
-    ["in-progress", "worker-1"],
+    ["approved", "worker-2"],
+    ["in-progress", "worker-2"],
     ["todo", null],
+    ["blocked", null],
   ]);
   expect(library.readBoardInbox({}, project.path).awaiting).toEqual([]);
 });
@@ -35,7 +36,9 @@ test("the library's example runs", () => {
   const project = emptyProject();
   fs.symlinkSync(ROOT, project.in("node_modules").file("warlock-board"));
   project.write("example.mjs", read("docs/library.md").match(/```js\n(.*?)```/s)[1]);
-  expect(execFileSync(process.execPath, ["example.mjs"], { cwd: project.path, encoding: "utf8" })).toBe("Ready\n");
+  expect(execFileSync(process.execPath, ["example.mjs"], { cwd: project.path, encoding: "utf8" })).toBe(
+    "Review item 1: Add orders\n",
+  );
 });
 
 test("the docs name everything that the library exports", () => {

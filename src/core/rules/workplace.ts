@@ -55,7 +55,7 @@ export function withWorkplace(item: BoardItem, checkout: string | undefined, bra
   return { ...rest, ...(branch && { branch }), ...(checkout && { checkout }) };
 }
 
-/** Such as "on the branch orders, in /home/ann/shop". Empty if nothing is noted. */
+/** Such as "on the branch orders, in /code/shop". Empty if nothing is noted. */
 export function workplaceOf({ branch, checkout }: Pick<BoardItem, "branch" | "checkout">): string {
   return [branch && `on the branch ${branch}`, checkout && `in ${checkout}`].filter(Boolean).join(", ");
 }

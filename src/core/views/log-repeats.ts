@@ -15,6 +15,7 @@ const VERDICT_EVENTS = ["gate-passed", "gate-changes-requested"];
  * A log that `--grep` has narrowed is not whole: an event's message may be missing from it, so the event stays.
  */
 export function withoutRepeats<Entry extends LogEntry>(entries: Entry[], isWhole = true): MergedEntry<Entry>[] {
+  const changes = new Set(entries.flatMap((entry) => (isEditOrClosing(entry) ? `${entry.item} ${entry.at}` : [])));
   return entries.flatMap((entry, index): MergedEntry<Entry>[] => {
     if (entry.kind === "run") {
       // A gate's result has an author only when it is a reviewer's verdict.
@@ -25,11 +26,17 @@ export function withoutRepeats<Entry extends LogEntry>(entries: Entry[], isWhole
 
     // The person's notice only wakes the worker to a decision that the run's events have.
     if (entry.notice && entry.from === HUMAN) return [];
+    // It only tells someone who is affected of that edit or closing.
+    if (!entry.request && changes.has(`${entry.item} ${entry.at}`)) return [];
     const before = entries[index - 1];
     return [
       cameWith(before, entry) ? { ...entry, commit: before.commit ?? entry.commit, forced: before.forced } : entry,
     ];
   });
+}
+
+function isEditOrClosing(entry: LogEntry): boolean {
+  return entry.kind === "edit" || (entry.kind === "move" && entry.closed === true);
 }
 
 /** A verdict and `submit` each make a move with their message, and an offered commit makes a comment. */

@@ -37,7 +37,7 @@ test("a closed item leaves every inbox, wait and count, and those at work on it 
     waiting: [],
     stale: [],
   });
-  expect(project.run(["log", "1"]).stdout).toContain("**lead** closed it\n  > Not needed");
+  expect(project.run(["log", "1"]).stdout).toMatch(/\*\*lead\*\* closed it\n {2}> Not needed\n$/);
 });
 
 test("only a move to todo opens it again, and its old asks stay closed", () => {
