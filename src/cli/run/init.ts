@@ -30,5 +30,8 @@ function commandsText({ setup = [], checks, trial }: RunInitResult): string {
     run,
   ]);
   const outcome = trial.passed ? "works" : "does not work yet";
-  return `The config ${outcome} in a fresh checkout of ${shortCommit(trial.commit)}:\n${indented(table(rows))}`;
+  return paragraphs(
+    `The config ${outcome} in a fresh checkout of ${shortCommit(trial.commit)}:\n${indented(table(rows))}`,
+    ...trial.commands.map(({ output }) => output && indented(output, "  | ")),
+  );
 }

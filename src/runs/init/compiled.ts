@@ -21,8 +21,7 @@ export function cargo(folder: ProjectFolder): Recipe | undefined {
 export function go(folder: ProjectFolder): Recipe | undefined {
   if (!folder.has("go.mod")) return undefined;
   // Go looks for go.work in the folders above, so from a worktree it would find the main checkout's uncommitted one.
-  const hasPrivateWorkspace = folder.isOnDisk("go.work") && !folder.hasLock("go.work", "go.mod");
-  const prefix = !hasPrivateWorkspace ? "" : FOR_WINDOWS ? "set GOWORK=off&& " : "GOWORK=off ";
+  const prefix = !folder.seesUncommitted("go.work") ? "" : FOR_WINDOWS ? "set GOWORK=off&& " : "GOWORK=off ";
   const hasTests = folder.find(/_test\.go$/).length > 0;
   return {
     tool: "go",

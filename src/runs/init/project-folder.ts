@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { git } from "../../git/git";
 import { bestEffort } from "../../store/disk/disk";
-import { decodeText } from "../../store/disk/text";
+import { encodingOf } from "../../store/disk/text";
 
 /** Deep enough for `services/api`. */
 const DEEPEST = 2;
@@ -45,17 +45,26 @@ export class ProjectFolder {
     return fs.existsSync(path.join(this.listing.top, this.pathOf(file)));
   }
 
+  /** Whether this folder or one above it has such a file on disk that a fresh checkout will lack. */
+  seesUncommitted(file: string): boolean {
+    const isUncommitted = (folder: ProjectFolder): boolean =>
+      folder.isOnDisk(file) && !this.listing.tracked.has(folder.pathOf(file));
+    const steps = this.name.split("/");
+    return ["", ...steps.map((_, depth) => steps.slice(0, depth + 1).join("/"))]
+      .map((name) => new ProjectFolder(this.listing, name))
+      .some(isUncommitted);
+  }
+
   /** A lock file that was never added, beside a manifest that was, is one that its owner does not commit. */
   hasLock(lock: string, manifest: string): boolean {
     const { tracked } = this.listing;
     return this.has(lock) && (tracked.has(this.pathOf(lock)) || !tracked.has(this.pathOf(manifest)));
   }
 
-  /** With Unix line ends. Empty for a file that is missing or is not text. */
+  /** With Unix line ends, and empty for a missing file. Only ASCII matters in it, so an odd byte in a comment is no fault. */
   read(file: string): string {
-    if (!this.has(file)) return "";
-    const text = bestEffort(() => decodeText(fs.readFileSync(path.join(this.listing.top, this.pathOf(file)))));
-    return text?.replace(/\r\n?/g, "\n") ?? "";
+    const bytes = this.has(file) && bestEffort(() => fs.readFileSync(path.join(this.listing.top, this.pathOf(file))));
+    return bytes ? new TextDecoder(encodingOf(bytes)).decode(bytes).replace(/\r\n?/g, "\n") : "";
   }
 
   /** The files at any depth whose path from this folder matches, apart from examples and other people's code. */

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { messageOf, runRefused } from "../../errors";
-import { fileAt, tipOf } from "../../git/branches";
+import { commitOf, fileAt, tipOf } from "../../git/branches";
 import { inFreshCheckout } from "../../git/fresh-checkout";
 import { git } from "../../git/git";
 import { excerptOf } from "../../process/excerpt";
@@ -21,8 +21,8 @@ export interface Trial {
   /** Every command exited 0, and they left no change behind. */
   passed: boolean;
   commit: string;
-  /** Those that ran, in order. `failure` is such as "exited with 1". */
-  commands: { run: string; seconds: number; failure?: string; log?: string }[];
+  /** Those that ran, in order. `failure` is such as "exited with 1", and `output` is the part of the log that shows it. */
+  commands: { run: string; seconds: number; failure?: string; log?: string; output?: string }[];
   /** The files that the commands changed, or made without git ignoring them. */
   dirty?: string[];
 }
@@ -39,6 +39,7 @@ export interface TrialRequest {
 export async function tryConfig(board: Board, { file, needs, onCommand }: TrialRequest): Promise<Trial | undefined> {
   const repository = path.dirname(file);
   try {
+    if (!commitOf(repository, "HEAD")) throw runRefused("Nothing is committed yet.");
     const draft = decodeText(fs.readFileSync(file));
     if (draft === undefined) throw runRefused(`${file} is not text that the board reads. Save it as UTF-8.`);
     const { base, settings } = loadConfig(repository, draft);
@@ -84,11 +85,11 @@ async function runAll(
     const started = performance.now();
     const failure = await runCommand({ repository }, { run, timeoutSec, cwd, log });
     const seconds = Math.round((performance.now() - started) / 100) / 10;
-    results.push({ run, seconds, ...(failure && { failure, log: log.path }) });
+    results.push({ run, seconds, ...(failure && { failure, log: log.path, output: excerptOf(log, 25) }) });
     if (!failure) continue;
 
     board.warnings.add(
-      `In a fresh checkout, \`${run}\` ${failure}. Mend the project or the config. From ${log.path}:\n${excerptOf(log, 20)}\n`,
+      `In a fresh checkout, \`${run}\` ${failure}. Mend the project or the config. The log is ${log.path}.`,
       TRY_AGAIN,
     );
     if (index < setup.length) break;
