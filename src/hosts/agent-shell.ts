@@ -1,3 +1,4 @@
+import { currentWorkTurn } from "../process/work-turn";
 import type { Environment } from "./definitions/host";
 import { HOSTS } from "./hosts";
 
@@ -8,4 +9,9 @@ const OTHER_SHELL_VARIABLES = ["OPENCODE", "COPILOT_CLI"];
 export function hostMarkerIn(environment: Environment, ignored: string[] = []): string | undefined {
   const variables = [...HOSTS.flatMap(({ shellVariables }) => shellVariables), ...OTHER_SHELL_VARIABLES];
   return variables.find((name) => environment[name] && !ignored.includes(name));
+}
+
+/** `--as` comes first, except under `board work`, which has started the host as the agent that it names. */
+export function chosenName(as: string | undefined, fromEnvironment: string | undefined): string | undefined {
+  return (currentWorkTurn() && fromEnvironment) || as || fromEnvironment || undefined;
 }

@@ -2,18 +2,13 @@ import { HUMAN } from "../core/rules/states";
 import { badArgument, ErrorCode, WarlockError } from "../errors";
 import { parseValue } from "../fields/field";
 import { agentName } from "../fields/values";
-import { currentWorkTurn } from "../process/work-turn";
+import { chosenName } from "./agent-shell";
 import { findHost, HOST_NAMES } from "./hosts";
 
 /** The name that a host's agent goes by. As the person, it would read their mail and answer its own questions. */
 export function hostedAgent(name: string): string {
   if (name !== HUMAN) return parseValue(agentName("agent"), name);
   throw new WarlockError(ErrorCode.personOnly, `An agent cannot be ${HUMAN}. Give it another name: --as reviewer`);
-}
-
-/** `--as` comes first, except under `board work`, which has started the host as the agent that it names. */
-export function chosenName(as: string | undefined, fromEnvironment: string | undefined): string | undefined {
-  return (currentWorkTurn() && fromEnvironment) || as || fromEnvironment || undefined;
 }
 
 export interface ServerNames {

@@ -1,5 +1,5 @@
 import { messageOf, quoted } from "../../errors";
-import { chosenName } from "../../hosts/agent";
+import { chosenName } from "../../hosts/agent-shell";
 import { type HookCall, runHook } from "../../hosts/hook/hook";
 import { findHost, HOST_NAMES } from "../../hosts/hosts";
 import { decodeText, readUpTo } from "../../store/disk/text";
@@ -36,6 +36,7 @@ export const main: Main = async (argv, load) => {
 
     const answer = await runHook(parse(argv), {
       policy: (use) => load("hook-policy", use),
+      mail: () => load("hook-mail", "notice"),
       guard: (use) => load("hook-guard", use),
     });
     if (!answer) return 0;

@@ -2,15 +2,14 @@ import { recordRunEvent } from "../../runs/operations/hand-in";
 import { readLiveRuns } from "../../runs/operations/view";
 import { logHookRecovery } from "../../store/local/hook-errors";
 import { type Hook, type HookAnswer, itemOfRunCall, replyOf } from "./event";
-import { mailNotice } from "./mail-notice";
-import { isDrivenElsewhere, noteDriver, ownRuns } from "./own-runs";
+import { noteDriver, ownRuns } from "./own-runs";
 import { actOnPrompt, noteScheduledPrompts } from "./prompt";
-import { withOpenBoard } from "./session";
+import { isDrivenElsewhere, withOpenBoard } from "./session";
 import { briefing } from "./start";
 import { reasonToGoOn } from "./stop";
 import { endIdleness, wakeWhenNeeded } from "./waiter";
 
-/** Answers each moment but the one before a tool, which is the guard's. */
+/** All but the guard before a tool and the mail notice after one, which have bundles of their own. */
 export function answer(located: Hook): HookAnswer {
   const hook = withOpenBoard(located);
   switch (hook.event.moment) {
@@ -25,7 +24,7 @@ export function answer(located: Hook): HookAnswer {
     case "afterTool":
       if (hook.event.scheduledPrompts.length > 0) noteScheduledPrompts(hook);
       if (itemOfRunCall(hook.event)) noteDriver(hook);
-      return replyOf(hook, "context", mailNotice(hook));
+      return undefined;
     case "stop":
       noteScheduledPrompts(hook);
       return replyOf(hook, "keepGoing", reasonToGoOn(hook));

@@ -9,7 +9,8 @@ import { type RunView, readLiveRuns } from "../../runs/operations/view";
 import { readBoard } from "../../store/journal/snapshot";
 import { currentBatch } from "../../store/mail/batch";
 import type { Hook } from "./event";
-import { awaitsPerson, awaitsReviewer, isDrivenElsewhere, isWorkerOf, ownRuns } from "./own-runs";
+import { awaitsPerson, awaitsReviewer, isWorkerOf, ownRuns } from "./own-runs";
+import { isDrivenElsewhere, isLeftToLoop } from "./session";
 
 /** Something that the board expects of an agent now. */
 export interface Duty {
@@ -69,7 +70,13 @@ export function agendaOf(hook: Hook): Agenda {
     ...inbox.waitingOn.filter((ask) => ask.to === HUMAN && isForHere(ask)).map(({ at }) => at),
     ...driven.filter(awaitsPerson).map(({ updatedAt }) => updatedAt),
   ];
-  return { inbox, runs, driven, duties, awaitsPersonSince: askedOfPerson.sort().at(-1) };
+  return {
+    inbox,
+    runs,
+    driven,
+    duties: isLeftToLoop(hook) ? [] : duties,
+    awaitsPersonSince: askedOfPerson.sort().at(-1),
+  };
 }
 
 /** Under `board work` a session is about one item, or about mail. The loop starts another for all else. */

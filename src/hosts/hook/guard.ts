@@ -13,8 +13,11 @@ import { realPlace } from "../paths";
 import { EVERY_BRANCH, type Intent } from "../shell/command";
 import { shellIntents } from "../shell/intents";
 import { type Hook, type HookAnswer, type HookEvent, replyOf } from "./event";
-import { isDrivenElsewhere, noteDriver, ownRuns } from "./own-runs";
-import { withOpenBoard } from "./session";
+import { awaitsPerson, noteDriver, ownRuns } from "./own-runs";
+import { driverOf, isDrivenElsewhere, withOpenBoard } from "./session";
+
+/** `HEAD`, `@`, or what only the shell knows, such as `$(git branch --show-current)`. */
+const MAY_BE_CURRENT_BRANCH = /^\+?(HEAD\b|[@$`])/;
 
 interface Denial {
   run: RunView;
@@ -74,9 +77,7 @@ function judge(hook: Hook, intent: Exclude<Intent, { kind: "close" }>, runs: Run
     case "person":
       return forPerson(intent.what, here[0] ?? runs[0]);
     case "prompt": {
-      const run = hook.host.promptCommands?.includes(intent.what)
-        ? runs.find(({ decisions }) => decisions.length > 0)
-        : undefined;
+      const run = hook.host.promptCommands?.includes(intent.what) ? runs.find(awaitsPerson) : undefined;
       const reason = `A run waits for a person, and your prompt to ${intent.what} would count as theirs. Tell your user what it waits for.`;
       return run && { run, reason };
     }
@@ -102,12 +103,15 @@ function judgeShipping(
   if ([...here, ...runs].some(isFromBase) || (kind === "replay" && named.length === 0)) return undefined;
 
   // The command is about the branches that it names, else the one that it runs on, else any that this session drives.
-  const drives = (run: RunView): boolean => !isDrivenElsewhere(hook, run);
   const pushesOtherBranch =
-    kind === "publish" && refs.length > 0 && !refs.some((ref) => /^\+?(HEAD|@)(\W|$)/.test(ref));
-  const subjects = named.length > 0 ? named : here.filter((run) => drives(run) || !pushesOtherBranch);
+    kind === "publish" && refs.length > 0 && !refs.some((ref) => MAY_BE_CURRENT_BRANCH.test(ref));
+  const inWorktree = here.filter((run) => !pushesOtherBranch || !isDrivenElsewhere(hook, run));
+  const subjects = named.length > 0 ? named : inWorktree;
+  const driven = runs.filter((run) =>
+    pushesOtherBranch ? driverOf(hook, run) === hook.event.session : !isDrivenElsewhere(hook, run),
+  );
+
   const mayShip = (run: RunView): boolean => hasReachedShip(hook, run);
-  const driven = runs.filter(drives);
   const early = subjects.length > 0 ? subjects.find((run) => !mayShip(run)) : !driven.some(mayShip) && driven[0];
   if (!early) return undefined;
 

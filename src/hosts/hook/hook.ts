@@ -28,6 +28,7 @@ export interface HookCall {
 export interface Bundles {
   policy(use: string): typeof import("./answer");
   guard(use: string): typeof import("./guard");
+  mail(): typeof import("./mail-notice");
 }
 
 /** Never throws: whatever goes wrong here, the host carries on. */
@@ -42,11 +43,7 @@ export async function runHook(call: HookCall, bundles: Bundles): Promise<HookAns
     location = findBoard(event, call.root);
     if (!location) return undefined;
     const hook = { host, agent, event, board: boardAt(location) };
-    if (!mayHaveAnswer(hook)) return undefined;
-
-    if (event.moment === "beforeTool") return bundles.guard(event.command ? "command" : "edit").guardTool(hook);
-    const policy = bundles.policy(event.moment);
-    return call.wake ? await policy.wait(hook) : policy.answer(hook);
+    return call.wake ? await bundles.policy("wake").wait(hook) : route(hook, bundles);
   } catch (error) {
     try {
       location ??= locateBoard({ root: call.root });
@@ -58,13 +55,18 @@ export async function runHook(call: HookCall, bundles: Bundles): Promise<HookAns
   }
 }
 
-function mayHaveAnswer(hook: Hook): boolean {
+function route(hook: Hook, bundles: Bundles): HookAnswer {
   const { board, agent, event } = hook;
-  if (event.moment === "beforeTool" || event.moment === "subagent") return mayHaveLiveRun(board.project);
-  if (event.moment !== "afterTool") return true;
+  const needsLiveRun = event.moment === "beforeTool" || event.moment === "subagent";
+  if (needsLiveRun && !mayHaveLiveRun(board.project)) return undefined;
+  if (event.moment === "beforeTool") return bundles.guard(event.command ? "command" : "edit").guardTool(hook);
+  if (event.moment !== "afterTool") return bundles.policy(event.moment).answer(hook);
 
-  if (event.scheduledPrompts.length > 0 || (itemOfRunCall(event) && mayHaveLiveRun(board.project))) return true;
-  return !event.subagent && hasInboxChanged(board, agent, event.session);
+  const leavesNote = event.scheduledPrompts.length > 0 || (itemOfRunCall(event) && mayHaveLiveRun(board.project));
+  if (leavesNote) bundles.policy(event.moment).answer(hook);
+  // A subagent's events carry its parent's session, and the parent would never hear what the subagent was told.
+  const mayHaveMail = !event.subagent && hasInboxChanged(board, agent, event.session);
+  return mayHaveMail ? bundles.mail().noticeMail(hook) : undefined;
 }
 
 /** An agent client that a run's setup, check or `review.command` started is no agent of the board. */

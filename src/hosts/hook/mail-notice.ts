@@ -4,25 +4,26 @@ import type { ItemLookup } from "../../core/rules/dependencies";
 import { bestEffort } from "../../store/disk/disk";
 import { findItem } from "../../store/items/item-files";
 import { readBoard, type Snapshot } from "../../store/journal/snapshot";
-import { hasInboxChanged, heardNote, inboxStamp } from "../../store/local/hook-files";
+import { heardNote, inboxStamp } from "../../store/local/hook-files";
 import { type BoardMessage, highestSeen, inboxOf, readMessageFile } from "../../store/mail/inbox-files";
 import { listNumbered, type NumberedFile } from "../../store/series/numbering";
-import type { Hook } from "./event";
-import { isDrivenElsewhere } from "./own-runs";
+import { type Hook, type HookAnswer, replyOf } from "./event";
+import { isDrivenElsewhere, isLeftToLoop, withOpenBoard } from "./session";
 
 const MOST_MESSAGES_OPENED = 20;
 
 /** Tells a working agent, once, of each message that has come since it last heard of its mail. It opens no other. */
-export function mailNotice(hook: Hook): string | undefined {
-  const { board, agent, event } = hook;
-  // A subagent's events carry its parent's session, and the parent would never hear what the subagent was told.
-  if (event.subagent || !hasInboxChanged(board, agent, event.session)) return undefined;
+export function noticeMail(located: Hook): HookAnswer {
+  const hook = withOpenBoard(located);
+  const { board, agent } = hook;
 
   const snapshot = readBoard(board);
   const arrived = markMailHeard(hook, snapshot);
   const count = arrived.length > MOST_MESSAGES_OPENED ? arrived.length : countNeedingAttention(hook, snapshot, arrived);
-  if (count === 0) return undefined;
-  return `${counted(count, "new message")} for ${agent}, which may change your work. To read: board watch ${agent} --timeout 0`;
+  if (count === 0 || isLeftToLoop(hook)) return undefined;
+
+  const text = `${counted(count, "new message")} for ${agent}, which may change your work. To read: board watch ${agent} --timeout 0`;
+  return replyOf(hook, "context", text);
 }
 
 /** Notes that the session has heard of all its mail so far, and gives the unread messages that are new to it. */

@@ -7,6 +7,7 @@ import { readBoard } from "../../store/journal/snapshot";
 import { driverNote } from "../../store/local/hook-files";
 import { realPlace } from "../paths";
 import { type Hook, itemOfRunCall } from "./event";
+import { driverOf } from "./session";
 
 /** The runs that are assigned to the hook's agent, or whose worktree holds the event's folder or one of `places`. */
 export function ownRuns({ board, agent, event }: Hook, live: RunView[], places: string[] = []): RunView[] {
@@ -35,25 +36,13 @@ export function isWorkerOf({ agent }: Hook, { assignee, reviewer }: RunView): bo
   return assignee ? assignee === agent : reviewer !== agent;
 }
 
-// Two sessions of one host have the same agent name. A run's driver is the one that last worked on it.
-
-/** `undefined` until a session has worked on the run, as when a person started it in a terminal. */
-export function driverOf({ board, agent }: Hook, { item }: { item: number }): string | undefined {
-  const driver = driverNote(board, item).read();
-  return driver?.agent === agent ? driver.session : undefined;
-}
-
-export function isDrivenElsewhere(hook: Hook, run: { item: number }): boolean {
-  return (driverOf(hook, run) ?? hook.event.session) !== hook.event.session;
-}
-
 export function becomeDriver(hook: Hook, run: RunView): void {
   const { board, agent, event } = hook;
   if (!isWorkerOf(hook, run) || driverOf(hook, run) === event.session) return;
   bestEffort(() => driverNote(board, run.item).write({ agent, session: event.session }));
 }
 
-/** A session works on a run when it calls `take`, `submit` or `run` for it, or uses a tool in the run's own worktree. */
+/** A session works on a run when it calls `take`, `submit` or `run` for it, or is in the run's own worktree. */
 export function noteDriver(hook: Hook): void {
   const { board, event } = hook;
   const called = itemOfRunCall(event);

@@ -6,8 +6,8 @@ import { type RunView, readLiveRuns } from "../../runs/operations/view";
 import { logHookError } from "../../store/local/hook-errors";
 import { passedOverNote, scheduledNote } from "../../store/local/hook-files";
 import { type Hook, OUR_PREFIX } from "./event";
-import { awaitsPerson, isDrivenElsewhere, ownRuns } from "./own-runs";
-import { callerOfPrompt } from "./session";
+import { awaitsPerson, ownRuns } from "./own-runs";
+import { callerOfPrompt, isDrivenElsewhere } from "./session";
 
 /** A whole message: "approve", "retry 3", "reject: too big", "answer 3: the first", or "#3 the first". */
 const DECISION_FORMS = [

@@ -5,7 +5,8 @@ import { readBoard } from "../../store/journal/snapshot";
 import { agendaOf, isInTurn, listed } from "./duties";
 import type { Hook } from "./event";
 import { markMailHeard } from "./mail-notice";
-import { becomeDriver, isDrivenElsewhere } from "./own-runs";
+import { becomeDriver, noteDriver } from "./own-runs";
+import { isDrivenElsewhere, isLeftToLoop } from "./session";
 
 const REPLIES = { approve: "approve ID", reject: "reject ID: <why>", retry: "retry ID", answer: "answer ID: <answer>" };
 
@@ -17,13 +18,18 @@ export function briefing(hook: Hook): string {
   if (turnItem)
     for (const run of readLiveRuns(board)) if (run.item === turnItem && run.assignee === agent) becomeDriver(hook, run);
 
+  const name = `On this project's board you are the agent ${agent} (--from ${agent}, --by ${agent}).`;
+  if (isLeftToLoop(hook))
+    return `${name}\nA loop starts other sessions for this agent's mail and items. Leave those to it.`;
+
+  noteDriver(hook);
   markMailHeard(hook, readBoard(board));
   const { inbox, runs, duties } = agendaOf(hook);
   const counts = `unread ${inbox.unread.length}, asks ${inbox.awaiting.length}, items ${inbox.items.length}`;
   const dutyLines = duties.filter(({ kind }) => kind !== "run").map(({ text }) => text);
   const runLines = runs.filter(({ item }) => isInTurn(item)).map((run) => runLine(hook, run));
   return [
-    `On this project's board you are the agent ${agent} (--from ${agent}, --by ${agent}).`,
+    name,
     `\`board inbox ${agent}\` shows what waits for you: ${counts}.`,
     ...listed(dutyLines, agent),
     ...listed(runLines, agent),

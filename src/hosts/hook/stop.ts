@@ -2,6 +2,7 @@ import { holdsNote, offeredNote } from "../../store/local/hook-files";
 import { type Agenda, agendaOf, type Duty, listed } from "./duties";
 import type { Hook } from "./event";
 import { becomeDriver } from "./own-runs";
+import { isLeftToLoop } from "./session";
 import { becomeIdle, endIdleness } from "./waiter";
 
 const MOST_HOLDS_WITHOUT_PROGRESS = 3;
@@ -9,7 +10,7 @@ const MOST_HOLDS_WITHOUT_PROGRESS = 3;
 /** Why the agent should not end its turn, if there is a reason. Otherwise it goes idle, until a new duty wakes it. */
 export function reasonToGoOn(hook: Hook): string | undefined {
   const { agent, event } = hook;
-  if (event.wasInterrupted) return undefined;
+  if (event.wasInterrupted || isLeftToLoop(hook)) return undefined;
 
   const agenda = agendaOf(hook);
   for (const run of agenda.driven) if (run.pause?.kind === "question") becomeDriver(hook, run);

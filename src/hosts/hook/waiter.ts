@@ -9,8 +9,7 @@ import { inboxOf } from "../../store/mail/inbox-files";
 import { WAITER_SECONDS } from "../hosts";
 import { agendaOf, type Duty } from "./duties";
 import { type Hook, OUR_PREFIX } from "./event";
-import { driverOf } from "./own-runs";
-import { isUnattended } from "./session";
+import { driverOf, isUnattended } from "./session";
 
 // A waiter is a background process that wakes an idle session when it has a new duty. Each agent has at most one.
 

@@ -1,7 +1,7 @@
 import { forEachChild, parse, type Redirection, type SyntaxNode } from "unbash";
 import type { SimpleCommand, Subshell } from "./command";
 
-const SUBSHELLS = ["Subshell", "CommandExpansion", "ProcessSubstitution"];
+const SUBSHELLS = ["Subshell", "CommandExpansion", "ProcessSubstitution", "Pipeline"];
 
 /** The commands of a Bash line in the order in which they start, with those inside `$(…)`, loops and functions. */
 export function posixCommands(line: string): SimpleCommand[] {

@@ -14,6 +14,9 @@ const TOKEN = new RegExp(
   "gs",
 );
 
+/** A `$(…)` inside double quotes, which runs as a command. */
+const SUBEXPRESSION = /(?<!`)\$\(([^()]*)\)/g;
+
 /** For each POSIX program, the cmdlets and aliases that do the same. */
 const TWINS = {
   rm: "remove-item ri rm rmdir rd del erase rename-item rni ren",
@@ -42,7 +45,7 @@ export function powerShellCommands(line: string): SimpleCommand[] {
       commands.push({ words: asPosix(args), redirects, shell });
       [args, redirects] = [[], []];
     } else if (word) {
-      for (const [, inner = ""] of word.matchAll(/(?<=^@?"[^"]{0,999}[^`"]|^@?")\$\(([^()]*)\)/g))
+      for (const [, inner = ""] of /^@?"/.test(word) ? word.matchAll(SUBEXPRESSION) : [])
         for (const command of powerShellCommands(inner)) commands.push({ ...command, shell });
       if (previous.redirect?.endsWith(">")) redirects.push(withSlashes(unquoted(word)));
       else if (previous.comma) args.at(-1)?.push(unquoted(word));

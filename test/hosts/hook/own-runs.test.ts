@@ -9,6 +9,7 @@ test("a run binds the session that drives it, and leaves another of the same nam
   const project = projectWithFlows();
   const worktree = startRun(project, "reviewed");
   const hook = session(project, "implementer");
+  expect(hook("shell", "git push origin topic", OTHER)).toBeUndefined();
   hook("ran", "board take --by implementer");
 
   expect(hook("stop", "Done.", OTHER)).toBeUndefined();

@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
 import { readBoardCursor } from "../../../src";
+import { Lease } from "../../../src/store/local/lease";
+import { openBoard } from "../../../src/store/locate/board";
 import { pathWithBoard } from "../../support/guide";
 import { itemThrough, itemUnderReview, reply, send } from "../../support/items";
 import { projectWithBoard } from "../../support/project";
@@ -136,4 +138,19 @@ test("under `board work` only the turn's own item holds the agent, and no idle s
   expect(turn({})("stop").reason.split("\n").slice(1)).toEqual([saying(/1 unread/)]);
   expect(turn({ WARLOCK_ITEM: "3" })("stop")).toBeUndefined();
   expect(project.exists(".warlock/board/.local/idle-implementer")).toBe(false);
+});
+
+test("a session that the person opens while a loop runs for its agent is left alone", () => {
+  const project = projectWithBoard();
+  const hook = session(project, "reviewer");
+  send(project);
+  const lease = Lease.take(openBoard({ cwd: project.path }), "reviewer") as Lease;
+  expect([hook("ran"), hook("stop"), contextOf(hook("start"))]).toEqual([
+    undefined,
+    undefined,
+    saying(/Leave those to it/),
+  ]);
+
+  lease.release();
+  expect(hook("stop").reason).toMatch(/1 unread/);
 });

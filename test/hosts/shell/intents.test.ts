@@ -19,6 +19,7 @@ test.each([
   ["npx board --root . --json run approve 1; echo {} | board hook claude", ["board run approve", "board hook"]],
   ["board send a Yes --from=human; WARLOCK_AGENT=human board send a Yes", ["Acting as human", "Acting as human"]],
   ["(cd /tmp && ls); echo a > f; (cd a; (cd b); touch g)", ["edit /w/f", "edit /w/a/g"]],
+  ["cd a | cat; touch f", ["edit /w/f"]],
   ['url="$(gh pr create --title "A b")"; echo "$(date) -> done"', ["gh pr create"]],
   ["cp /x/a /x/b .; cp -t /tmp c; touch -d yesterday d", ["edit /w/a", "edit /w/b", "edit /tmp/c", "edit /w/d"]],
   ["sed -Ei s/a/b/ a b; sed -i '' s/a/b/ $PWD/c; rm -r d/*", ["edit /w/a", "edit /w/b", "edit /w/c", "remove /w/d"]],
