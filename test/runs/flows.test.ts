@@ -1,9 +1,10 @@
+import fs from "node:fs";
 import { expect, test } from "vitest";
 import * as z from "zod";
 import { addBoardItem, BOARD_TRANSITIONS, readBoardItem } from "../../src";
 import { followGuide } from "../support/guide";
 import { emptyProject, Project } from "../support/project";
-import { checks, heldCheck, PR, shop, started } from "./shop";
+import { checks, heldCheck, PR, shop, started, Task } from "./shop";
 
 /** An agent that knows nothing but what `next` prints: it hands in each example, once it has made it true. */
 async function follow(project: Project) {
@@ -19,9 +20,11 @@ async function follow(project: Project) {
     seen.push(step.id);
     expect(z.fromJSONSchema(output.schema).safeParse(output.example).error).toBeUndefined();
     const tree = new Project(context.worktree);
-    for (const file of output.example.filesChanged ?? []) tree.write(file, step.id);
-    if (output.example.filesChanged) tree.commitAll();
-    const json = instructions.match(/^ {4}board run done \d+ --output '(.*)'$/m)[1];
+    if (step.type === "implement") {
+      tree.write("cart.js", step.id);
+      tree.commitAll();
+    }
+    const json = instructions.match(/^ {4}board run done \d+ --output '(.*)'$/m)[1].replace("pull/12", "pull/1");
     expect(tree.json([...command, "--output", json])).toMatchObject({ exit: 0, accepted: true, errors: [] });
   }
 }
@@ -29,6 +32,7 @@ async function follow(project: Project) {
 test.each([
   ["do", ["implement"], "done", "ready-for-review"],
   ["chore", ["implement", "ship"], "shipped", "ready-for-review"],
+  ["change", ["implement"], "shipped", "approved"],
   ["feature", ["plan", "implement", "ship"], "shipped", "approved"],
   ["bugfix", ["reproduce", "diagnose", "plan", "implement", "ship"], "shipped", "approved"],
 ])("the flow %s goes from start to end on what `next` prints", async (flow, seen, status, state) => {
@@ -44,6 +48,24 @@ test.each([
   const { history, ...item } = readBoardItem(1, project.path);
   expect([item.state, item.run]).toEqual([state, undefined]);
   for (const { from, to } of history.slice(1)) expect(BOARD_TRANSITIONS[from]).toContain(to);
+});
+
+test("a clean run of the flow feature costs its agent under 2.5 KB of output", async () => {
+  const project = shop();
+  addBoardItem({ title: "Round totals to cents", assignee: "imp", reviewer: "rev" }, project.path);
+  const task = new Task(project, 1, new Project(project.file(".worktrees/1")));
+  const outputs = [project.run(["run", "start", "1", "--worktree"])];
+  outputs.push(project.run(["run", "done", "--output", '{"plan":"Round the sum, and test it."}']));
+  task.commit({ "cart.js": "sum", "test.js": "" });
+  outputs.push(task.tree.run(["submit", "1", "Round the sum", "--by", "imp"]));
+  await task.untilReview();
+  task.verdict("approved");
+  for (const command of ["wait", "land", "wait"]) outputs.push(project.run(["run", command]));
+
+  const text = outputs.map(({ stdout, stderr }) => stdout + stderr).join("");
+  console.log(Buffer.byteLength(text), text);
+  fs.writeFileSync("/tmp/runs-out.txt", text);
+  expect([text.includes("The run is shipped"), Buffer.byteLength(text) < 2500]).toEqual([true, true]);
 });
 
 test("two runs have their gates running at once, each in its own worktree", async () => {

@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { expect, onTestFinished, vi } from "vitest";
 import * as board from "../../src";
@@ -11,6 +12,10 @@ export const checks = (run: string, more = {}) => ({ checks: { default: [{ name:
 
 /** A flow that lands with no review. */
 const LANDS = { flows: { lands: ["implement", "check", "land"].map((type) => ({ id: type, type })) } };
+
+/** A check by which the file `uses-x` needs the file `defines-x`, as a caller needs its function. */
+export const CALLERS_HAVE_CALLEES =
+  'for f in uses-*; do [ ! -e $f ] || [ -e "defines-$(echo $f | cut -c6-)" ] || { echo "not ok $f"; exit 1; }; done';
 
 /** A repository whose config is committed to main. */
 export function shop(config = {}, files: Record<string, string> = {}) {
@@ -134,7 +139,9 @@ export class Task {
 
   /** Saves waiting out the silence after which a worker counts as dead. */
   ageHeartbeat(attempt: number) {
-    fs.utimesSync(this.project.file(`${BOARD}/runs/${this.id}/.local/${attempt}.heartbeat`), 0, 0);
+    const heartbeat = `${BOARD}/runs/${this.id}/.local/${attempt}.heartbeat`;
+    if (!this.project.exists(heartbeat)) this.project.write(heartbeat, "{}");
+    fs.utimesSync(this.project.file(heartbeat), 0, 0);
   }
 }
 
@@ -145,7 +152,7 @@ export function claiming(...filesChanged: string[]) {
 /** A check that reports the ids of its worker, itself and its child, and then holds until it is let go. */
 export function heldCheck() {
   const folder = emptyProject("latch");
-  const command = `sleep 300 & echo $PPID $$ $! >> ${folder.file("began")}; while [ -d ${folder.path} ] && [ ! -e ${folder.file("go")} ]; do sleep 0.02; done`;
+  const command = `sleep 300 & echo $$ $! >> ${folder.file("began")}; while [ -d ${folder.path} ] && [ ! -e ${folder.file("go")} ]; do sleep 0.02; done`;
   const starts = () => (folder.exists("began") ? folder.read("began").trim().split("\n").filter(Boolean) : []);
   onTestFinished(() => folder.write("go", ""));
   return {
@@ -154,10 +161,16 @@ export function heldCheck() {
     release: () => folder.write("go", ""),
     async began(count = 1) {
       await until(() => expect(starts().length).toBeGreaterThanOrEqual(count));
-      const [worker, shell, child] = starts()[count - 1].split(" ").map(Number);
-      return { worker, shell, child };
+      const [shell, child] = starts()[count - 1].split(" ").map(Number);
+      return { worker: workerAbove(shell), shell, child };
     },
   };
+}
+
+function workerAbove(pid: number) {
+  const line = spawnSync("ps", ["-ww", "-o", "ppid=,args=", "-p", String(pid)], { encoding: "utf8" }).stdout;
+  if (line.includes(" run worker ")) return pid;
+  return Number.parseInt(line, 10) > 1 ? workerAbove(Number.parseInt(line, 10)) : undefined;
 }
 
 export function until<T>(check: () => T) {

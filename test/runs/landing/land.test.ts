@@ -1,12 +1,7 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { landBoardRun } from "../../../src";
-import { checks, heldCheck, PR, shop, started, thrownBy } from "../shop";
-
-// `uses-x` needs `defines-x`, as a caller needs its function.
-const CALLERS = checks(
-  'for f in uses-*; do [ ! -e "$f" ] || [ -e "defines-$(echo $f | cut -c6-)" ] || { echo "not ok $f"; exit 1; }; done',
-);
+import { CALLERS_HAVE_CALLEES, checks, heldCheck, PR, shop, started, thrownBy } from "../shop";
 
 test("the change flow puts a reviewed merge on the base, and moves its checkout past unrelated local changes", async () => {
   const task = await started("change", shop({}, { notes: "" }));
@@ -28,7 +23,7 @@ test("the change flow puts a reviewed merge on the base, and moves its checkout 
 });
 
 test("of two runs that pass alone and fail together, the second goes back with what landed meanwhile", async () => {
-  const project = shop(CALLERS, { "defines-sum": "" });
+  const project = shop(checks(CALLERS_HAVE_CALLEES), { "defines-sum": "" });
   const [renamer, caller] = [await started("lands", project, { title: "Rename" }), await started("lands", project)];
   await renamer.pass({ "defines-sum": null, "defines-total": "" });
   const green = project.git("rev-parse", "main");

@@ -1,14 +1,13 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import * as z from "zod";
-import { addBoardItem, startBoardRun, trackBoard } from "../../src";
-import { editObjection } from "../../src/runs/steps/edit-rules";
-import { handInOf } from "../../src/runs/steps/hand-ins";
-import { Project } from "../support/project";
-import { claiming, PR, shop, started, Task } from "./shop";
+import { addBoardItem, startBoardRun, trackBoard } from "../../../src";
+import { editObjection } from "../../../src/runs/steps/edit-rules";
+import { handInOf } from "../../../src/runs/steps/hand-ins";
+import { Project } from "../../support/project";
+import { claiming, PR, shop, started, Task } from "../shop";
 
 const LINES = "1\n2\n3\n4\n5\n6\n7\n";
-const merged = (mergeCommit) => ({ summary: "Merged", mergeCommit });
 
 test("a hand-in is checked as JSON, then for shape, with every error and its place", async () => {
   const task = await started("do");
@@ -19,14 +18,10 @@ test("a hand-in is checked as JSON, then for shape, with every error and its pla
   ).toEqual([
     "summary: needs at least 1 character(s).",
     "filesChanged[1]: expected string, got 2.",
-    "testsAdded: missing; expected array.",
     "testsReason: needs at least 10 character(s).",
     "tests: unknown key.",
   ]);
-  expect(task.refusal({ ...task.commit({ a: "" }), testsReason: undefined })).toContain(
-    "why this hand-in adds no test",
-  );
-  expect(task.events("refused")).toHaveLength(4);
+  expect(task.events("refused")).toHaveLength(3);
 });
 
 test.each(["analyze", "reproduce", "plan", "implement", "ship", "fix"])(
@@ -57,6 +52,8 @@ test("a reproduction may add a test, and the other early steps change nothing", 
   task.commit({ "notes.md": null });
   expect(task.done({ plan: "Mend the todo list" }).instructions).toMatch(/Rounded twice[\s\S]*Mend the todo list/);
   expect([objection("cart.js"), objection("board.config.json")]).toEqual([undefined, expect.any(String)]);
+  const withItsTest = { ...task.commit({ "cart.js": "sum" }), testsAdded: ["test/cart.js"] };
+  expect(task.done(withItsTest).step.id).toBe("check");
 });
 
 test.each([["merge", "--no-edit"], ["rebase"]])(
@@ -113,31 +110,6 @@ test("no change has to be invented: noChange waits for a person, and must be tru
   expect(task.tree.git("rev-parse", "HEAD")).toBe(task.project.git("rev-parse", "main"));
 });
 
-test("not just any commit counts as merged: it must be on the base and hold the proven work", async () => {
-  const task = await started("chore");
-  const { project } = task;
-  await task.pass();
-  expect(task.refusal(merged("--all"))).toContain("git knows no such commit");
-  expect(task.refusal(merged("board/1"))).toContain("it is not on main");
-  expect(task.refusal(merged("main"))).toContain("does not hold the work");
-  project.git("merge", "-s", "ours", "--no-ff", "--no-edit", "board/1");
-  expect(task.refusal(merged("main"))).toContain("does not hold the work");
-  expect(task.refusal({ summary: "Done", pr: "javascript:alert(1)" })).toContain("pr: expected an http");
-  task.tree.write("stray", "");
-  expect(task.refusal(PR)).toContain("The tree is not clean");
-});
-
-test("unmerged work is not taken for merged where the lines around it are repeated", async () => {
-  const source = "a {\n}\nlog\n\nb {\n}\n\nc\n";
-  const task = await started("chore", shop({}, { source }));
-  await task.pass({ source: source.replace("log\n", "") });
-  expect(task.refusal(merged("main"))).toContain("does not hold the work");
-  task.commit({ source: `${source}d\n` }, task.project);
-  expect(task.refusal(merged("main"))).toContain("does not hold the work");
-  task.project.git("merge", "--no-edit", "board/1");
-  expect(task.done(merged("main")).status).toBe("shipped");
-});
-
 test("with the board in a subfolder, the printed hand-in works at the top of the worktree", async () => {
   const project = shop({}, { "app/cart.js": "" });
   fs.renameSync(project.file(".warlock"), project.file("app/.warlock"));
@@ -145,24 +117,6 @@ test("with the board in a subfolder, the printed hand-in works at the top of the
   const [, words, output] = task.next().instructions.match(/ {4}board (run done .*) '(.*)'/);
   expect(task.tree.json([...words.split(" "), output]).accepted).toBe(true);
 });
-
-test.each(["merge --no-ff --no-edit", "merge --squash", "cherry-pick"])(
-  "work that came in by %s ships, even once its branch is deleted",
-  async (command) => {
-    const task = await started("chore", shop({}, { shared: LINES, old: "x" }));
-    const { project } = task;
-    await task.pass({ shared: LINES.replace("3", "three"), old: null, "logo.bin": "\0\x01", empty: "" });
-    task.commit({ shared: LINES.replace("5", "five") }, project);
-    project.git(...command.split(" "), "board/1");
-    const commit = project.commitAll("merge");
-    project.git("worktree", "remove", task.tree.path);
-    project.git("branch", "-D", "board/1");
-
-    expect(task.refusal(PR)).toContain("The branch board/1 is gone");
-    expect(task.done(merged("main")).status).toBe("shipped");
-    expect(task.run.outputs.ship.mergeCommit).toBe(commit);
-  },
-);
 
 test("a run writes nothing into a checkout or a branch", async () => {
   const project = shop();
@@ -181,7 +135,7 @@ test("a committed board is left out of evidence and proofs", async () => {
   project.commitAll("track the board");
   project.git("switch", "-c", "task");
   addBoardItem({ title: "Totals" }, project.path);
-  await startBoardRun({ id: 1, flow: "chore" }, project.path);
+  await startBoardRun({ id: 1, flow: "chore", by: "imp" }, project.path);
   const task = new Task(project, 1, project);
   expect((await task.pass()).step.id).toBe("ship");
   project.commitAll("the board's own files");

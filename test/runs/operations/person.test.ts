@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { askInBoardRun, listLiveBoardRuns, readBoardInbox, sendBoardMessage, startBoardRun } from "../../src";
-import { approveRun } from "../../src/runs/operations/person";
-import { openBoard } from "../../src/store/locate/board";
-import { BOARD } from "../support/project";
-import { onTerminal } from "../support/terminal";
-import { checks, heldCheck, shop, started, thrownBy, untilEnded } from "./shop";
+import { askInBoardRun, listLiveBoardRuns, readBoardInbox, sendBoardMessage, startBoardRun } from "../../../src";
+import { approveRun, blockRun } from "../../../src/runs/operations/person";
+import { openBoard } from "../../../src/store/locate/board";
+import { BOARD, Project } from "../../support/project";
+import { onTerminal } from "../../support/terminal";
+import { checks, heldCheck, shop, started, thrownBy, untilEnded } from "../shop";
 
 const flowOf = (...types: string[]) => types.map((type, index) => ({ id: `${type}-${index}`, type }));
 const GUARDED = {
@@ -25,7 +25,9 @@ async function atEarlyApproval(config = {}) {
 test("an approve step waits for a person, and a rejection returns to what was judged", async () => {
   const task = await started("guarded", shop(GUARDED));
   expect(task.done({ plan: "Drop the column" }).status).toBe("waiting");
-  expect(readBoardInbox({ agent: "human" }, task.project.path).items).toMatchObject([{ command: "board run next 1" }]);
+  expect(readBoardInbox({ agent: "human" }, task.project.path).items).toMatchObject([
+    { command: "board run approve 1" },
+  ]);
   expect(onTerminal(task.tree, ["run", "reject", "1", "Keep", "it"]).exit).toBe(0);
   expect(task.next()).toMatchObject({ step: { id: "plan-0" }, instructions: expect.stringContaining("Keep it") });
   expect(task.mail("imp")[0]).toMatchObject({ from: "human", body: expect.stringContaining("Keep it") });
@@ -56,6 +58,7 @@ test("an approval is refused if the code has moved since it was asked for", asyn
   const task = await atEarlyApproval();
   task.commit({ "cart.js": "unseen" });
   expect(thrownBy(() => task.person("approve")).message).toContain("The code has moved since you were asked");
+  task.next();
   expect(task.person("approve").step.type).toBe("check");
 });
 
@@ -128,6 +131,38 @@ test("reset stops the gate, and keeps the record, the branch and uncommitted wor
   expect(again.warnings[0]).toContain("draft");
   expect([task.tree.read("draft"), task.tree.read("cart.js")]).toEqual(["unsaved", "sum\n"]);
   expect(task.events("started")).toHaveLength(2);
+});
+
+test("a refused decision takes up no news: it merges nothing, and sends no mail", async () => {
+  const task = await started("do", shop(checks("test ! -e broken"), { broken: "" }));
+  const { context, output } = await task.pass();
+  task.commit({ broken: null }, new Project(context.worktree));
+  task.done(output.example);
+  task.project.git("merge", context.branch);
+
+  const before = task.project.tree();
+  for (const [decision, input] of [
+    ["reject", { why: "No" }],
+    ["approve", {}],
+    ["answer", { answer: "No" }],
+  ])
+    expect(thrownBy(() => task.person(decision, input)).message).toContain(`nothing to ${decision}`);
+  expect(thrownBy(() => task.person("reject", { why: " \n" })).message).toContain("is empty");
+  expect(thrownBy(() => task.person("answer", { answer: "\t" })).message).toContain("is empty");
+  expect(task.project.tree()).toEqual(before);
+});
+
+test("a live run whose item was deleted can be reset", async () => {
+  const task = await started("do");
+  task.project.remove(`${BOARD}/items/0001-totals.json`);
+  expect([task.person("reset").status, listLiveBoardRuns(task.project.path)]).toEqual(["reset", []]);
+});
+
+test("a run that was set aside goes on at the same step after a retry", async () => {
+  const task = await started("feature");
+  blockRun(openBoard({ cwd: task.project.path }), { id: 1, reason: "No progress.", by: "imp" });
+  expect([task.item.state, task.item.run.reason, task.mail("human").length]).toEqual(["blocked", "No progress.", 1]);
+  expect(task.person("retry")).toMatchObject({ status: "agent", step: { id: "plan" } });
 });
 
 test("from outside the sandbox, a decision starts no worker", async () => {

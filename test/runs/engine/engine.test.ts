@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { BUILT_IN_FLOWS } from "../../src/runs/config/flows";
-import { advance } from "../../src/runs/engine/engine";
-import { isUnderJudgement } from "../../src/runs/engine/position";
-import { decisionsFor } from "../../src/runs/operations/person";
+import { BUILT_IN_FLOWS } from "../../../src/runs/config/flows";
+import { advance } from "../../../src/runs/engine/engine";
+import { isUnderJudgement } from "../../../src/runs/engine/position";
+import { decisionsFor } from "../../../src/runs/operations/person";
 
 const WITH_APPROVALS = [
   "plan approve implement check implement check review analyze approve ship",
@@ -27,11 +27,14 @@ function possibleEvents(run, tip) {
   const { type } = run.steps[run.index];
   const moved = isUnderJudgement(run) && !run.fix && run.status !== "blocked" ? [{ kind: "code-moved", tip }] : [];
   if (run.status === "running_gate") {
-    const failures = type === "check" ? ["failed", "base-failed"] : ["changes-requested"];
+    const failures = {
+      check: ["failed", "base-failed", "merged", "clashed"],
+      review: ["changes-requested"],
+    }[type] ?? ["clashed", "base-failed", "obstructed"];
     const ends = ["passed", "passed", "passed", "moved", "stuck", ...failures].map((result) => ({
       kind: "gate-ended",
       attempt: run.attempt,
-      outcome: { result, reason: "", tip, fix: { branch: "fix" } },
+      outcome: { result, reason: "", tip, fix: { branch: "fix" }, baseFailure: {} },
     }));
     // A dirty tree voids a result on the same commit.
     ends.push({ ...ends[0], outcome: { result: "moved", reason: "", tip: run.commit } });
@@ -45,10 +48,15 @@ function possibleEvents(run, tip) {
       output,
       tip: type === "implement" ? tip : run.commit,
     }));
-    return [...handIns, { kind: "asked", question: "?" }, ...moved];
+    const landing = type === "ship" && !run.fix ? [{ kind: "land-requested" }] : [];
+    return [...handIns, ...landing, { kind: "asked", question: "?" }, ...moved];
   }
   const kinds = { approve: "approved", reject: "rejected", retry: "retried", answer: "answered" };
-  return [...decisionsFor(run).map((decision) => ({ kind: kinds[decision], tip, why: "", answer: "" })), ...moved];
+  return [
+    ...decisionsFor(run).map((decision) => ({ kind: kinds[decision], tip, why: "", answer: "" })),
+    ...moved,
+    ...(run.status === "blocked" ? [{ kind: "retried", tip: run.commit }] : []),
+  ];
 }
 
 test("whatever happens, a run ends only once each final gate and approval has passed on its last commit", () => {
@@ -66,7 +74,7 @@ test("whatever happens, a run ends only once each final gate and approval has pa
       expect(JSON.stringify(given)).toBe(before);
       if (run.status !== "shipped" && run.status !== "done") continue;
       const final = steps.slice(steps.findLastIndex(({ type }) => type === "implement"));
-      for (const { id } of final.filter(({ type }) => /check|review|approve/.test(type)))
+      for (const { id } of final.filter(({ type }) => /check|review|approve|land/.test(type)))
         expect(passes).toContain(`${id} ${run.commit}`);
       ended++;
       return;

@@ -1,9 +1,9 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { expect, test } from "vitest";
-import { advance } from "../../src/runs/engine/engine";
-import { BIN, BOARD, emptyProject, ROOT } from "../support/project";
-import { checks, heldCheck, shop, started, until, untilEnded } from "./shop";
+import { advance } from "../../../src/runs/engine/engine";
+import { BIN, BOARD, emptyProject, ROOT } from "../../support/project";
+import { checks, heldCheck, shop, started, until, untilEnded } from "../shop";
 
 const SANDBOX = ["unshare", "--user", "--map-root-user", "--pid", "--kill-child"];
 const hasNamespaces = spawnSync(SANDBOX[0], [...SANDBOX.slice(1), "true"]).status === 0;

@@ -1,14 +1,14 @@
 import { beforeEach } from "vitest";
-import { addBoardItem, initBoard, startBoardRun } from "../../src";
-import { record } from "../../src/runs/engine/record";
-import { readRunAndItem } from "../../src/runs/engine/run-and-item";
-import { askPerson } from "../../src/runs/operations/hand-in";
-import { resetRun } from "../../src/runs/operations/person";
-import { transact } from "../../src/store/journal/transaction";
-import { openBoard } from "../../src/store/locate/board";
-import { crashTable } from "../support/crash-table";
-import type { Project } from "../support/project";
-import { REVIEWED, shop } from "./shop";
+import { addBoardItem, editBoardItem, initBoard, startBoardRun } from "../../../src";
+import { record } from "../../../src/runs/engine/record";
+import { readRunAndItem } from "../../../src/runs/engine/run-and-item";
+import { askPerson } from "../../../src/runs/operations/hand-in";
+import { resetRun } from "../../../src/runs/operations/person";
+import { transact } from "../../../src/store/journal/transaction";
+import { openBoard } from "../../../src/store/locate/board";
+import { crashTable } from "../../support/crash-table";
+import type { Project } from "../../support/project";
+import { REVIEWED, shop } from "../shop";
 
 let project: Project;
 
@@ -33,6 +33,13 @@ crashTable(() => project, {
   "a gate's result, with its move and its request for review": {
     given: atCheck,
     change: ({ board }) => happen(board, PASSED),
+  },
+  "a question that also takes up a changed task": {
+    given: (scene) => {
+      atCheck(scene);
+      editBoardItem(1, { body: "New" }, scene.path);
+    },
+    change: ({ board }) => askPerson(board, { id: 1, question: "Which?" }),
   },
   "run ask": ({ board }) => askPerson(board, { id: 1, question: "Why?" }),
   "run reset": ({ board }) => resetRun(board, { id: 1 }, { isPerson: true }),

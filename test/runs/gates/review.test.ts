@@ -1,8 +1,16 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
-import { addBoardItem, moveBoardItem, readBoardInbox, startBoardRun } from "../../src";
-import { emptyProject } from "../support/project";
-import { heldCheck, PR, REVIEWED, shop, started, thrownBy } from "./shop";
+import {
+  addBoardItem,
+  askInBoardRun,
+  editBoardItem,
+  moveBoardItem,
+  readBoardInbox,
+  sendBoardMessage,
+  startBoardRun,
+} from "../../../src";
+import { emptyProject } from "../../support/project";
+import { heldCheck, PR, REVIEWED, shop, started, thrownBy } from "../shop";
 
 async function inReview(config = {}) {
   const task = await started("reviewed", shop({ ...REVIEWED, ...config }));
@@ -86,6 +94,65 @@ test("an approval does not cover a commit made before the run heard of it, nor e
   task.commit({ bug: "" });
   task.verdict("approved");
   expect(await task.wait()).toMatchObject({ step: { id: "implement" }, context: { proofs: [] } });
+});
+
+test("a verdict and an answer count even if they are dated before their ask", async () => {
+  const task = await inReview();
+  const now = () => new Date(Date.now() - 60_000);
+  task.verdict("changes-requested", { body: "Rename it", now });
+  expect(task.next().instructions).toContain("Rename it");
+  askInBoardRun({ question: "To what?" }, task.project.path);
+  sendBoardMessage({ from: "human", to: "imp", subject: "To total", re: [1], now }, task.project.path);
+  expect(task.next().instructions).toContain("A: To total");
+});
+
+test("a request says where the work is, whether it has tests, and in round two what has changed", async () => {
+  const task = await inReview();
+  expect(task.mail("rev")[0].body).toMatch(new RegExp(`${task.tree.path}.*No test was added or changed`, "s"));
+  task.verdict("changes-requested");
+  task.implement({ "cart.test.js": "covered" });
+  await task.untilReview();
+  const [whole, since] = task.gitCommandsOfRequest();
+  expect([whole.includes("+sum"), since.includes("+sum"), since.includes("+covered")]).toEqual([true, false, true]);
+  expect(task.mail("rev").at(-1).body).not.toContain("No test");
+});
+
+test.each(["merge", "merge --no-ff --no-edit", "merge --squash", "cherry-pick"])(
+  "work that reached the base by `%s` before its hand-in is in the reviewer's diff",
+  async (command) => {
+    const task = await started("change");
+    task.commit({ early: "slipped in" });
+    task.project.git(...command.split(" "), "board/1");
+    task.commit({ theirs: "" }, task.project);
+    task.tree.git("merge", "--no-edit", "main");
+    task.done({ summary: "Merged already" });
+    await task.untilReview();
+    expect(task.gitCommandsOfRequest()[0]).toContain("+slipped in");
+    task.verdict("approved");
+    expect((await task.wait()).status).toBe("shipped");
+  },
+);
+
+test("a new body sends the run back to implement, even past an approval, and the code may stand", async () => {
+  const task = await inReview();
+  task.verdict("approved");
+  editBoardItem(1, { body: "Round half to even", by: "lead" }, task.project.path);
+  expect(task.next()).toMatchObject({
+    step: { id: "implement" },
+    instructions: expect.stringMatching(/half to even.*text has changed/s),
+    context: { proofs: [] },
+  });
+  task.done({ summary: "It does that already" });
+  await task.untilReview();
+  expect(task.next().step.id).toBe("review");
+});
+
+test("under `board work`, `run wait` does not wait for a reviewer", async () => {
+  const task = await inReview();
+  expect(task.tree.json(["run", "wait"], { env: { WARLOCK_WORK_GATES: "agent" } })).toMatchObject({
+    exit: 0,
+    message: expect.stringContaining("End your turn"),
+  });
 });
 
 test("reset withdraws the request, and a late verdict on it does not count for the next run", async () => {

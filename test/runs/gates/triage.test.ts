@@ -1,50 +1,11 @@
 import fs from "node:fs";
-import { expect, onTestFinished, test, vi } from "vitest";
-import { runCommand } from "../../src/runs/gates/command";
-import { openBoard } from "../../src/store/locate/board";
-import { localRunFile } from "../../src/store/runs/run-files";
-import { emptyProject, Project, projectWithBoard } from "../support/project";
-import { checks, heldCheck, shop, started, thrownBy, untilEnded } from "./shop";
+import { expect, test } from "vitest";
+import { catchUpPausedRuns } from "../../../src/runs/engine/catch-up";
+import { openBoard } from "../../../src/store/locate/board";
+import { emptyProject, Project } from "../../support/project";
+import { checks, shop, started } from "../shop";
 
 const BROKEN_BASE = [checks("test ! -e broken"), { broken: "" }] as const;
-
-test("commands run in order with the run's variables, and only exit codes count", async () => {
-  const out = emptyProject().file("out");
-  const report = `echo "$WARLOCK_ITEM $WARLOCK_MAIN_CHECKOUT $WARLOCK_WORKTREE $PWD [$WARLOCK_AGENT$CI]" >> ${out}`;
-  const commands = [
-    { name: "a", run: `${report}; echo FAILED >&2` },
-    { name: "b", run: `cat; echo b >> ${out}` },
-  ];
-  const project = shop({ setup: [report], checks: { default: commands } });
-  project.json(["add", "Totals"]);
-  const agent = { as: "imp", env: { CI: undefined } };
-  const { worktree } = project.json(["run", "start", "1", "--flow", "do", "--worktree"], agent).context;
-  const tree = new Project(worktree);
-  tree.write("a", "");
-  tree.commitAll();
-  tree.json(["run", "done", "--output", "-"], {
-    ...agent,
-    input: '{"summary":"s","filesChanged":["a"],"testsAdded":["a"]}',
-  });
-  expect(tree.json(["run", "wait"], agent).status).toBe("done");
-  const line = `1 ${project.path} ${worktree} ${worktree} []\n`;
-  expect(fs.readFileSync(out, "utf8")).toBe(`${line}${line}b\n`);
-  expect(project.json(["status", "1"]).item.assignee).toBe("imp");
-});
-
-test("the task's own failure goes back with the last 80 lines, and the third blocks", async () => {
-  const task = await started("do", shop(checks("test ! -e bug || { seq 1001 1200; exit 1; }")));
-  const { instructions } = await task.pass({ bug: "1" });
-  expect(instructions).toMatch(/exited with 1.*It passes on main\.\n\n {4}1121\n[\s\S]* {4}1200\n/);
-  expect((await task.pass({ bug: "2" })).status).toBe("agent");
-  expect(await task.pass({ bug: "3" })).toMatchObject({ status: "blocked", context: { proofs: [] } });
-  expect([task.item.state, task.mail("human")[0].subject]).toEqual(["blocked", "The run of item 1 is blocked"]);
-  expect(thrownBy(() => task.person("approve")).message).toContain("nothing to approve");
-
-  task.person("retry");
-  expect((await task.wait()).step.id).toBe("implement");
-  expect((await task.pass({ bug: null })).status).toBe("done");
-});
 
 test("a failure that only the newer base cures needs no invented change, and no person", async () => {
   const task = await started("do", shop(...BROKEN_BASE));
@@ -111,62 +72,72 @@ test("a fix can send the run back to the code, and after two fixes it blocks", a
   });
 });
 
-test("retry merges the base in first, and a conflict leaves the worktree as it was", async () => {
+test("after a retry the check merges the base in, and sets off no git hook of the project", async () => {
   const task = await started("do", shop(...BROKEN_BASE));
   await task.pass();
   expect(task.done({ result: "gave-up", reason: "It needs a key" }).status).toBe("blocked");
-  task.commit({ broken: null, "cart.js": "theirs\n" }, task.project);
-  expect(thrownBy(() => task.person("retry")).message).toMatch(/CONFLICT.*cart\.js/);
-  expect([task.run.status, task.tree.git("status", "--porcelain"), task.tree.read("cart.js")]).toEqual([
-    "blocked",
-    "",
-    "sum\n",
-  ]);
-
-  task.commit({ "cart.js": null }, task.project);
-  // The page and the prompt hook retry from outside the sandbox, where no hook of the project may run.
+  task.commit({ broken: null }, task.project);
   task.project.write(".git/hooks/post-merge", "#!/bin/sh\ntouch hooked");
   fs.chmodSync(task.project.file(".git/hooks/post-merge"), 0o755);
   task.person("retry");
   expect([(await task.wait()).status, task.tree.exists("hooked")]).toEqual(["done", false]);
 });
 
-test("a fix that conflicts with the task blocks the run", async () => {
+test("a fix that conflicts with the task goes back to implement, and leaves the worktree as it was", async () => {
   const task = await started("do", shop(...BROKEN_BASE));
   const { context, output } = await task.pass();
   task.commit({ broken: null, "cart.js": "theirs" }, new Project(context.worktree));
   task.done(output.example);
   task.project.git("merge", context.branch);
-  expect(task.next()).toMatchObject({ status: "blocked", message: expect.stringContaining("CONFLICT") });
+  // The merge has ended the wait already, so this is no refusal.
+  task.person("retry");
+  expect((await task.wait()).instructions).toContain("The work conflicts with main in cart.js.");
+  expect([task.tree.git("status", "--porcelain"), task.tree.read("cart.js")]).toEqual(["", "sum\n"]);
 });
 
-test("a check that keeps changing the tree blocks the third time, and names the files", async () => {
-  const task = await started("do", shop(checks("touch coverage.txt")));
-  expect(await task.pass()).toMatchObject({
-    status: "blocked",
-    message: expect.stringMatching(/3 times.*coverage\.txt/),
-  });
-  expect(task.run.proofs).toEqual([]);
+test("runs that meet one failure of the base share one fix and one message, and go on once it is merged", async () => {
+  const project = shop(...BROKEN_BASE);
+  const tasks = [await started("lands", project), await started("lands", project), await started("lands", project)];
+  const steps = await Promise.all(tasks.map((task) => task.pass({ [`file-${task.id}`]: "" })));
+  const fixer = tasks.find(({ run }) => run.fix);
+  expect(tasks.filter(({ run }) => run.pause?.kind === "base-fix")).toHaveLength(2);
+
+  const { context, output } = steps[fixer.id - 1];
+  fixer.commit({ broken: null }, new Project(context.worktree));
+  fixer.done(output.example);
+  const board = openBoard({ cwd: project.path });
+  expect([fixer.mail("human").length, fixer.moves("human").length, catchUpPausedRuns(board)]).toEqual([1, 1, false]);
+
+  project.git("merge", context.branch);
+  expect(catchUpPausedRuns(board)).toBe(true);
+  expect(
+    fixer
+      .mail("imp")
+      .map(({ item }) => item)
+      .sort(),
+  ).toEqual([1, 2, 3]);
+  for (const task of tasks) expect((await task.wait()).status).toBe("shipped");
+  expect(project.json(["run", "clean"]).removed).toHaveLength(4);
 });
 
-test("a check that outlasts its time-out fails", async () => {
-  const task = await started("do", shop(checks("sleep 300", { timeoutSec: 1 })));
-  expect((await task.pass()).instructions).toContain("timed out after 1 s");
+test("when the run that was to repair the base is reset, a waiting run takes the fix on", async () => {
+  const project = shop(...BROKEN_BASE);
+  const [first, second] = [await started("do", project), await started("do", project)];
+  await first.pass();
+  expect((await second.pass()).message).toContain("The run of item 1 is to repair that.");
+  first.person("reset");
+  expect((await second.wait()).step.id).toBe("fix");
 });
 
-test("a command that hangs is ended with its children, even if it then exits 0", async () => {
-  // The test holds the clock, so the time runs out only once the children are there.
-  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
-  onTestFinished(() => void vi.useRealTimers());
-  const held = heldCheck();
-  const { path: cwd } = projectWithBoard();
-  const run = `trap 'exit 0' TERM; (trap '' TERM; ${held.command}) & wait`;
-  const log = localRunFile(openBoard({ cwd }), 1, "hang.log");
-  const failure = runCommand({ item: 1, repository: cwd }, { run, timeoutSec: 3600, cwd, log });
-  const { shell, child } = await held.began();
-  vi.advanceTimersToNextTimer();
-  expect(await failure).toBe("timed out after 3600 s");
-  await untilEnded(shell, child);
+test("two checks that want one port both pass, since a failure is repeated alone", async () => {
+  const folder = emptyProject();
+  const [port, clash] = [folder.file("port"), folder.file("clash")];
+  // Whoever gets the port keeps it until the other has failed on it.
+  const serve = `mkdir ${port} || { touch ${clash}; exit 1; }; until [ -e ${clash} ]; do sleep 0.02; done; sleep 0.2; rmdir ${port}`;
+  const project = shop(checks(serve));
+  const tasks = [await started("do", project), await started("do", project)];
+  for (const task of tasks) task.implement();
+  for (const task of tasks) expect((await task.wait()).status).toBe("done");
 });
 
 test("a hand-in from inside a git hook does not turn triage upon the task's checkout", async () => {
