@@ -15,11 +15,11 @@ export * from "./library/board";
 export * from "./library/items";
 export * from "./library/messages";
 export * from "./library/runs";
+export type { RunInitResult } from "./runs/init/init";
 export type { CleanResult } from "./runs/operations/clean";
 export type { FlowList } from "./runs/operations/flows";
 export type { HandInResult } from "./runs/operations/hand-in";
 export type { NextStep } from "./runs/operations/next";
-export type { RunInitResult } from "./runs/operations/project";
 export type { RunView } from "./runs/operations/view";
 export {
   BOARD_STATES,

@@ -1,11 +1,12 @@
 import type { InputOf } from "../core/operation";
+import { initRuns, type RunInitResult } from "../runs/init/init";
+import { writeConfig } from "../runs/init/write-config";
 import { type CleanResult, cleanRuns } from "../runs/operations/clean";
 import { type FlowList, listFlows } from "../runs/operations/flows";
 import { askPerson, type HandInResult, handIn } from "../runs/operations/hand-in";
 import { landRun } from "../runs/operations/land";
 import { type NextStep, nextStep, waitForRun } from "../runs/operations/next";
 import { answerRun, approveRun, rejectRun, resetRun, retryRun } from "../runs/operations/person";
-import { initRuns, type RunInitResult } from "../runs/operations/project";
 import { startRun } from "../runs/operations/start";
 import { type RunView, readLiveRuns, readRun } from "../runs/operations/view";
 import { type Warned, withBoard, withReport, withReportAsync } from "./call";
@@ -18,7 +19,12 @@ export type HandInInput = InputOf<typeof handIn>;
 
 /** Writes a starting `board.config.json`, unless there is one. */
 export function initBoardRuns(cwd?: string): Warned<RunInitResult> {
-  return withReport(initRuns, undefined, cwd);
+  return withReport((board) => writeConfig(board).written, undefined, cwd);
+}
+
+/** Does what `run init` does: writes a config unless there is one, and tries it in a fresh checkout. */
+export function tryBoardConfig(cwd?: string): Promise<Warned<RunInitResult>> {
+  return withReportAsync(initRuns, {}, cwd);
 }
 
 /** Lists and lints the flows of the committed config, or of a `draft`'s text. */

@@ -3,6 +3,7 @@ import { shortCommit } from "../git/git";
 import type { PauseKind } from "../store/runs/item-run-format";
 import type { Run } from "../store/runs/run-format";
 import { currentStep, MOST_LOST_ATTEMPTS, needsWorker } from "./engine/position";
+import { isDelivery } from "./steps/step-types";
 
 export const NO_TEST_CHANGED = "No test was added or changed.";
 
@@ -15,7 +16,7 @@ export function statusMessage(run: Run, endsTurn = false): string {
       return `Do the step ${step.id} in ${(run.fix ?? run).worktree}, then hand it in with \`board run done ${item} --output '<json>'\`.`;
     case "running_gate": {
       const doing = needsWorker(run)
-        ? `The board runs ${step.id} on`
+        ? `The board ${isDelivery(step) ? "checks and lands" : `runs ${step.id} on`}`
         : `${ask?.to ?? "The reviewer"} is asked to review`;
       const then = endsTurn ? "End your turn: you will be started again." : `Run \`board run wait ${item}\`.`;
       return `${doing} commit ${shortCommit(run.commit)}. Do not edit or commit. ${then}`;

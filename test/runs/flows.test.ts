@@ -1,4 +1,3 @@
-import fs from "node:fs";
 import { expect, test } from "vitest";
 import * as z from "zod";
 import { addBoardItem, BOARD_TRANSITIONS, readBoardItem } from "../../src";
@@ -62,9 +61,11 @@ test("a clean run of the flow feature costs its agent under 2.5 KB of output", a
   task.verdict("approved");
   for (const command of ["wait", "land", "wait"]) outputs.push(project.run(["run", command]));
 
-  const text = outputs.map(({ stdout, stderr }) => stdout + stderr).join("");
-  console.log(Buffer.byteLength(text), text);
-  fs.writeFileSync("/tmp/runs-out.txt", text);
+  // The temp folder's length varies by machine, so the project's path counts as 30 characters.
+  const text = outputs
+    .map(({ stdout, stderr }) => stdout + stderr)
+    .join("")
+    .replaceAll(project.path, "x".repeat(30));
   expect([text.includes("The run is shipped"), Buffer.byteLength(text) < 2500]).toEqual([true, true]);
 });
 

@@ -8,7 +8,6 @@ import { listFlows } from "../../runs/operations/flows";
 import { askPerson, handIn } from "../../runs/operations/hand-in";
 import { landRun } from "../../runs/operations/land";
 import { nextStep, waitForRun } from "../../runs/operations/next";
-import { initRuns } from "../../runs/operations/project";
 import { startRun } from "../../runs/operations/start";
 import { readRun } from "../../runs/operations/view";
 import type { Board } from "../../store/locate/board";
@@ -16,22 +15,14 @@ import { type Action, action } from "../action";
 import { readLongText } from "../arguments/long-text";
 import { STDERR } from "../output/output";
 import { withWaitingLine } from "../output/waiting-line";
-import { indented, paragraphs, table } from "../text/layout";
+import { paragraphs, table } from "../text/layout";
 import { styleFor } from "../text/style";
 import { age } from "../text/time";
+import { RUN_INIT } from "./init";
 import { nextText, outcomeOf } from "./outcome";
 
 export const AGENT_ACTIONS: Action[] = [
-  action({
-    name: "run init",
-    summary: "Write a starting board.config.json",
-    fields: {},
-    examples: ["run init"],
-    run(_input, { board }) {
-      const result = initRuns(board);
-      return { result, text: (style) => style.block(paragraphs(result.message, indented(result.checks.join("\n")))) };
-    },
-  }),
+  RUN_INIT,
   action({
     name: "run flows",
     summary: "List the flows, and lint the config",

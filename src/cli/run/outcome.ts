@@ -28,6 +28,7 @@ export function nextText(style: Style, { item, flow, status, step, message, inst
   const heading = [
     `#${item} ${style.line(flow)} · ${style.paint(STATUS_COLOURS[status], status)} · ${trail.join(" → ")}`,
     proofs.length > 0 &&
+      !isOver &&
       style.line(`Proven: ${proofs.map((proof) => `${proof.step} at ${shortCommit(proof.commit)}`).join(", ")}`),
     running &&
       style.line(`Running ${running.name} for ${age(running.startedAt)}: ${running.command} (log: ${running.log})`),

@@ -34,16 +34,30 @@ export function landingsOn(board: Board): (item: BoardItem) => Landing | undefin
   const tipsByBase = new Map<string, string[]>();
   let answers: Answers | undefined;
 
+  // A base that has only grown still holds what it held. So after a pull, 500 merged items cost one question, not 500.
+  const grownSince = new Map<string, boolean>();
+  const hasOnlyGrown = (oldTips: string, tips: string[]): boolean => {
+    if (oldTips === tips.join()) return true;
+    const key = `${oldTips} ${tips}`;
+    const isKept = (old: string): boolean => tips.some((tip) => isAncestor(repositoryOf(board), old, tip));
+    if (!grownSince.has(key)) grownSince.set(key, oldTips.split(",").every(isKept));
+    return grownSince.get(key) === true;
+  };
+
   const askGit = (work: BoardItemWork): string | undefined => {
-    const repository = repositoryOf(board);
-    const tips = tipsByBase.get(work.base) ?? tipsOf(repository, work.base);
+    const tips = tipsByBase.get(work.base) ?? tipsOf(repositoryOf(board), work.base);
     tipsByBase.set(work.base, tips);
 
     answers ??= readAnswers(cache);
     const known = answers[work.commit];
     if (known?.tips === tips.join()) return known.landed;
-    const hint = { ...work, landed: known?.landed };
-    const landed = tips.map((tip) => landedIn(board, hint, tip)).find(Boolean);
+    if (known?.landed && hasOnlyGrown(known.tips, tips)) return known.landed;
+
+    const landed = tips.map((tip) => landedIn(board, work, tip)).find(Boolean);
+    // All that still holds is dated to these tips too, so that the next view has one old date to ask about.
+    for (const other of Object.values(answers)) {
+      if (other?.landed && hasOnlyGrown(other.tips, tips)) other.tips = tips.join();
+    }
     answers[work.commit] = { tips: tips.join(), landed };
     bestEffort(() => cache.replace(JSON.stringify(answers)));
     return landed;

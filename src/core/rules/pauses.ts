@@ -8,7 +8,7 @@ export function personsMoveOn({ item, pause, fix }: Run): { reason: string; comm
     question: `board run answer ${item} "<answer>"`,
     approval: `board run approve ${item}`,
     "no-change": `board run approve ${item}`,
-    "fix-merge": `git merge ${shellWord(fix?.branch ?? "")} && board run next ${item}`,
+    "fix-merge": `git merge ${shellWord(fix?.branch ?? "")}; board run next ${item}`,
     checkout: `board run retry ${item}`,
     blocked: `board run retry ${item}`,
   };

@@ -1,3 +1,4 @@
+import { inaccessible } from "../../store/disk/failures";
 import { Change } from "../../store/journal/change";
 import { readBoard } from "../../store/journal/snapshot";
 import type { Board } from "../../store/locate/board";
@@ -77,9 +78,13 @@ export function previewRun(board: Board, id: number): Preview {
   while (isLive(current.run)) {
     const next = nextNews(snapshot, current);
     if (!next) break;
-    draft ??= new Change(board);
     news.push(next);
-    current = record(draft, current, next[0], next[1] ?? null);
+    try {
+      draft ??= new Change(board);
+      current = record(draft, current, next[0], next[1] ?? null);
+    } catch (error) {
+      throw inaccessible(board.directory, error, false);
+    }
   }
   return { recorded, news, current };
 }

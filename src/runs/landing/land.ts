@@ -15,7 +15,7 @@ import type { Run } from "../../store/runs/run-format";
 import { catchUp } from "../engine/catch-up";
 import type { GateOutcome } from "../engine/events";
 import { movedOutcome } from "../engine/news";
-import { awaitsAttempt, finalGates } from "../engine/position";
+import { awaitsAttempt, finalGates, ITEM_TRAILER } from "../engine/position";
 import type { Attempt } from "../gates/attempt";
 import { checksOf } from "../gates/check";
 import { type FailedTrial, flakyOutcome, runUntilFailure, setupCommands, tryOnBase } from "../gates/triage";
@@ -155,6 +155,6 @@ function takeOverFromKilledWorker({ board, run }: Attempt, baseTip: string): Gat
 
 function mergeMessage(run: Run, { id, title, reviewer }: BoardItem): string {
   const reviewedBy = finalGates(run).some(isReview) && (run.settings.review ? "review.command" : reviewer);
-  const trailers = [`Board-Item: ${id}`, reviewedBy && `Reviewed-by: ${reviewedBy}`];
+  const trailers = [`${ITEM_TRAILER}: ${id}`, reviewedBy && `Reviewed-by: ${reviewedBy}`];
   return `Merge item ${id}: ${title.replace(/\p{Cc}/gu, " ")}\n\n${trailers.filter(Boolean).join("\n")}`;
 }

@@ -16,7 +16,7 @@ export const landRun = operation(
     const after = act(board, id, by, ({ run, item }) => {
       if (run.landed || (run.status === "running_gate" && isDelivery(currentStep(run)))) return undefined;
       if (!isAtShipStep(run)) throw runRefused(`Item ${id} is not at a ship step.`, {}, statusMessage(run));
-      if (by !== null && by !== HUMAN && by !== item.assignee)
+      if (by !== null && by !== HUMAN && by !== (item.assignee ?? by))
         throw runRefused(`Only ${item.assignee} or a person lands item ${id}; you are ${by}.`);
 
       const { errors } = shipEvidence(board, run, {});

@@ -10,9 +10,10 @@ import { transact } from "../../store/journal/transaction";
 import type { Board } from "../../store/locate/board";
 import { findRun, isLive } from "../../store/runs/run-files";
 import type { Run } from "../../store/runs/run-format";
-import { act } from "../engine/catch-up";
+import { act, catchUpPausedRuns } from "../engine/catch-up";
 import { type Decision, decisionsAllowed } from "../engine/decisions";
 import type { Occurrence } from "../engine/events";
+import { repairsBase } from "../engine/position";
 import { record, recordOnRun } from "../engine/record";
 import { impliedItem, readRunAndItem } from "../engine/run-and-item";
 import { TaskBranch } from "../task-branch";
@@ -59,7 +60,10 @@ export const retryRun = operation(
 export const resetRun = operation(RUN_TARGET, (board, input, caller): NextStep => {
   requirePerson(caller, "Resetting a run");
   const { id = impliedItem(board) } = input;
-  return describeNextStep(board, { run: transact(board, (change) => endRun(change, id, HUMAN)) });
+  const run = transact(board, (change) => endRun(change, id, HUMAN));
+  // Other runs may have been waiting for this one's fix of the base.
+  if (repairsBase(run)) catchUpPausedRuns(board);
+  return describeNextStep(board, { run });
 });
 
 /** Blocks a run on which its agent gets nowhere, until a person retries it. One that has stopped already stays as it is. */

@@ -22,7 +22,7 @@ export function instructionsFor(board: Board, { run, item }: RunAndItem, { goal,
   const commands = [
     ...(shortcut ? [`    board ${shortcut(item.id)}${root}\nor`] : []),
     `    board run done ${item.id}${root} --output ${shellWord(JSON.stringify(example))}`,
-    `Use your own values; \`--output -\` reads stdin. To ask a person: \`board run ask ${item.id} "<question>"\`.`,
+    `To ask a person: \`board run ask ${item.id} "<question>"\`.`,
   ];
 
   return [
@@ -34,7 +34,7 @@ export function instructionsFor(board: Board, { run, item }: RunAndItem, { goal,
     section("Answers from a person", ...run.answers.map(({ question, answer }) => `Q: ${question}\nA: ${answer}`)),
     rulesSection(run),
     section("Earlier outputs", ...earlier),
-    section("Hand in", commands.join("\n")),
+    section("Hand in, with your own values", commands.join("\n")),
   ]
     .filter(Boolean)
     .join("\n\n");

@@ -1,5 +1,5 @@
 import { bestEffort, disk } from "../disk/disk";
-import { BOARD_DIRECTORY } from "../locate/locate";
+import { BOARD_DIRECTORY } from "../locate/layout";
 
 /**
  * False when the project surely has no live run. It reads the list that `run-files.ts` keeps, without the

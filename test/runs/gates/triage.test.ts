@@ -129,6 +129,16 @@ test("when the run that was to repair the base is reset, a waiting run takes the
   expect((await second.wait()).step.id).toBe("fix");
 });
 
+test("a fix that waits for the person is dropped once another item's landing has cured the base", async () => {
+  const project = shop(...BROKEN_BASE);
+  const [fixer, curer] = [await started("do", project), await started("lands", project)];
+  const { context, output } = await fixer.pass();
+  fixer.commit({ broken: null, "a-longer-way": "" }, new Project(context.worktree));
+  fixer.done(output.example);
+  await curer.pass({ broken: null });
+  expect([fixer.run.status, (await fixer.wait()).status]).toEqual(["running_gate", "done"]);
+});
+
 test("two checks that want one port both pass, since a failure is repeated alone", async () => {
   const folder = emptyProject();
   const [port, clash] = [folder.file("port"), folder.file("clash")];

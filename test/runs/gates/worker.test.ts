@@ -148,7 +148,7 @@ test("the library starts its worker from wherever the package is installed", asy
   const task = await started("do");
   const user = emptyProject();
   const filter = (file) => file !== `${ROOT}/dist/cache`;
-  for (const entry of ["dist", "package.json"])
+  for (const entry of ["bin", "dist", "package.json"])
     fs.cpSync(`${ROOT}/${entry}`, user.file(`node_modules/warlock-board/${entry}`), { recursive: true, filter });
   user.write(
     "use.mjs",
@@ -159,6 +159,6 @@ test("the library starts its worker from wherever the package is installed", asy
   const output = JSON.stringify(task.commit({ "cart.js": "" }));
   const use = () =>
     spawnSync(process.execPath, [user.file("use.mjs"), output], { cwd: task.tree.path, encoding: "utf8" });
-  expect(use()).toMatchObject({ status: 0, stdout: "done\n" });
+  expect(use()).toMatchObject({ status: 0, stdout: "done\n", stderr: "" });
   expect(task.project.exists(`${BOARD}/runs/1/.local/worker.log`)).toBe(true);
 });

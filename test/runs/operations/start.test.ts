@@ -90,6 +90,8 @@ test.each(["renameSync", "cpSync"])("after %s of the project, a run acts on the 
   const moved = new Project(project.file("moved"));
   fs[move](original.project.path, moved.path, { recursive: true });
 
+  // In a copy, git itself takes the worktree for the original's until a command at the top has reconnected it.
+  if (move === "cpSync") moved.json(["run", "next"]);
   const tree = moved.in(".worktrees/1");
   expect(tree.json(["run", "next"]).context.worktree).toBe(tree.path);
   expect([(await new Task(moved, 1, tree).pass()).status, moved.exists("cart.js")]).toEqual(["shipped", true]);
