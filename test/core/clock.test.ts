@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import * as library from "../../src";
-import { killedAfterCommit } from "../support/faults";
+import { killedAfterLink } from "../support/faults";
 import { BOARD, type Project, projectWithBoard } from "../support/project";
 
 const NOON = Date.parse("2030-01-01T12:00:00.000Z");
@@ -44,7 +44,7 @@ test("with the clock set back, a reply closes its ask and the log keeps its orde
 
 test("a change comes after one whose writer was killed", () => {
   const project = projectWithBoard();
-  killedAfterCommit(() => add(project));
+  killedAfterLink(() => add(project));
   setClock(-60);
   expect(Date.parse(add(project).createdAt)).toBe(NOON + 1);
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { addBoardItem, listBoardMessages, sendBoardMessage } from "../../src";
-import { killedAfterCommit } from "../support/faults";
+import { killedAfterLink } from "../support/faults";
 import { BOARD, emptyProject, projectWithBoard } from "../support/project";
 import { requireTool, SANDBOX, withReadOnly } from "../support/sandbox";
 
@@ -66,9 +66,9 @@ test("watch on a read-only board prints the mail, and says that it will come aga
   });
 });
 
-test("a reader of a read-only board sees a change whose writer was killed after the commit", (context) => {
+test("a reader of a read-only board sees a change whose writer was killed just after it landed", (context) => {
   const { json, send } = readOnlyBoard(context);
-  killedAfterCommit(() => send("Second"));
+  killedAfterLink(() => send("Second"));
   expect(json("watch").messages).toMatchObject([{ subject: "First" }, { subject: "Second" }]);
 });
 

@@ -41,11 +41,14 @@ test("a board with a live run, asks and edits opens whole, and the run goes on t
   project.git("worktree", "add", ".worktrees/1", "board/1");
   fs.cpSync(`${LIVE_RUN}/board`, project.file(BOARD), { recursive: true });
 
+  const released = JSON.parse(fs.readFileSync(`${LIVE_RUN}/expected.json`, "utf8"));
+  // That release kept no earlier text, and showed the edited body as the one that item 2 was added with.
+  delete released.log.find(({ kind, item }) => kind === "created" && item === 2).body;
   expect({
     status: library.readBoardStatus(path),
     log: library.readBoardLog({}, path),
     openAsks: library.readBoardInbox({}, path).awaiting,
-  }).toMatchObject(JSON.parse(fs.readFileSync(`${LIVE_RUN}/expected.json`, "utf8")));
+  }).toMatchObject(released);
   expect(library.examineBoard({}, path).problems).toEqual([]);
 
   const [request] = (await library.watchBoard({ agent: "reviewer", timeoutMs: 0 }, path)).messages;

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { adder, type Command, codeOf, type Outcome, type Row, reader, Scene, sender } from "./crash-scene";
-import { intercepting, isCommit, isSync, isWrite, type Operation, systemError } from "./faults";
+import { intercepting, isLink, isSync, isWrite, type Operation, systemError } from "./faults";
 import { type Tree, treesAfterPowerCut } from "./power-cut";
 import type { Project } from "./project";
 
@@ -31,7 +31,7 @@ export function crashTable(setUp: () => Project, rows: Record<string, Command | 
     };
     describe(name, () => {
       test("lands whole or not at all when killed or failed at any operation, and says which", () => trial().faults());
-      test("paused at any operation while another writer commits, comes out as if they took turns", () =>
+      test("paused at any operation while another writer lands a change, comes out as if they took turns", () =>
         trial().pauses());
       test("survives a power cut at any operation, and is never lost once acknowledged", () => trial().powerCuts());
       if (!row.isRepeatable)
@@ -111,7 +111,7 @@ export class Trial {
       const acknowledged = scene.view();
       eachTree([...first.done, ...second.done], acknowledged, (tree) => {
         scene.reset(tree);
-        const label = `killed at ${labelOf(tried, index)}, then a commit and a power cut`;
+        const label = `killed at ${labelOf(tried, index)}, then a transaction and a power cut`;
         expect(scene.quickly(settle).error, label).toBeUndefined();
         expect(scene.view(), label).toBe(acknowledged);
       });
@@ -121,10 +121,10 @@ export class Trial {
   recovery() {
     const { scene, row } = this;
     scene.reset();
-    const commitAt = scene.trace(row.change).tried.findIndex(isCommit);
+    const linkAt = scene.trace(row.change).tried.findIndex(isLink);
     scene.reset();
-    const [crashed, recovered] = [scene.trace(row.change, commitAt + 1).done, scene.trace(reader).done];
-    // The commit itself is not synced yet, so the power cut may undo it, but never only a part of it.
+    const [crashed, recovered] = [scene.trace(row.change, linkAt + 1).done, scene.trace(reader).done];
+    // The slot itself is not synced yet, so the power cut may undo it, but never only a part of it.
     for (const index of [...recovered.keys()].filter((index) => recovered[index].name === "rename")) {
       for (const tree of treesAfterPowerCut(scene.root, scene.start, [...crashed, ...recovered.slice(0, index + 1)])) {
         scene.reset(tree);
@@ -132,7 +132,7 @@ export class Trial {
       }
     }
     scene.reset();
-    scene.trace(row.change, commitAt + 1);
+    scene.trace(row.change, linkAt + 1);
     scene.start = scene.tree();
     this.eachFault(reader, (_outcome, label) => this.expectAfterwards(true, label));
     this.eachPause(reader, row.change);

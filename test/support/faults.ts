@@ -1,7 +1,7 @@
 import { disk } from "../../src/store/disk/disk";
 import { unracedFiles } from "../../src/store/disk/replace";
 
-/** One call through the store's seam. */
+/** One file operation of the store. */
 export interface Operation {
   name: string;
   path: string;
@@ -23,7 +23,8 @@ const WRITES = [
 
 export const isWrite = ({ name }: Operation) => WRITES.includes(name);
 export const isSync = ({ name }: Operation) => name.startsWith("sync");
-export const isCommit = ({ name }: Operation) => name === "link";
+/** The hard link with which a transaction lands. */
+export const isLink = ({ name }: Operation) => name === "link";
 
 const seam = [disk, unracedFiles].flatMap((owner) =>
   Object.entries(owner).map(([name, real]) => ({ owner, name, real })),
@@ -84,11 +85,11 @@ export function killedAt(matches: Match, action: () => unknown) {
   if (!isDead) throw new Error("The action ended before the point at which it was to be killed.");
 }
 
-/** Leaves a change committed, with none of its files in place. */
-export function killedAfterCommit(action: () => unknown) {
+/** Leaves a change landed, with none of its files in place. */
+export function killedAfterLink(action: () => unknown) {
   let previous: Operation | undefined;
   killedAt((operation) => {
-    const isNext = previous !== undefined && isCommit(previous);
+    const isNext = previous !== undefined && isLink(previous);
     previous = operation;
     return isNext;
   }, action);
@@ -107,3 +108,5 @@ export function pausedAt<T>(matches: Match, meanwhile: () => unknown, action: ()
   if (!hasPaused) throw new Error("The action ended before the point at which it was to pause.");
   return result;
 }
+
+export { isLink as isCommit, killedAfterLink as killedAfterCommit };

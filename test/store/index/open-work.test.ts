@@ -269,6 +269,27 @@ describe("an indexed board", () => {
     );
   });
 
+  test("shows settled mail again when the cursor is set back", () => {
+    const project = indexedBoard();
+    project.write(`${BOARD}/cursors/worker`, "5\n");
+    expect(inbox(project.path).unread).toMatchObject([{ number: 6 }, { number: 7 }]);
+  });
+
+  test("knows the reply to an ask that was gone, once the ask is restored", () => {
+    const project = oldBoard();
+    const ask = { to: "human", from: "worker", subject: "Why", ask: true };
+    library.sendBoardMessage(ask, project.path);
+    library.sendBoardMessage({ to: "worker", from: "human", subject: "Because", re: [1] }, project.path);
+    library.writeBoardCursor("worker", 8, project.path);
+    const file = project.file(`${BOARD}/to-human/0001-why.md`);
+    fs.renameSync(file, project.file("kept"));
+    awaitTick(project);
+    inbox(project.path);
+    expect(filesRead(project, inbox)).toEqual([]);
+    fs.renameSync(project.file("kept"), file);
+    expect(inbox(project.path).waitingOn).toEqual([]);
+  });
+
   test("is read through its index when it cannot be written, and shows what has changed since", () => {
     const project = indexedBoard();
     project.remove(`${BOARD}/to-worker/0003-about-3.md`);

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import * as library from "../../../src";
 import { waitForMail } from "../../../src/core/operations/watch";
 import { openBoard } from "../../../src/store/locate/board";
-import { failing, isCommit } from "../../support/faults";
+import { failing, isLink } from "../../support/faults";
 import { BOARD, emptyProject, type Project, repositoryWithBoard } from "../../support/project";
 import { add, send } from "../steps";
 
@@ -107,7 +107,7 @@ test("it comes again if it could not be marked as read", async () => {
   const project = await merged();
   const board = openBoard({ cwd: project.path });
   const { markRead } = await waitForMail(board, { agent: "human", timeoutMs: 0 });
-  failing("ENOSPC", isCommit, markRead);
+  failing("ENOSPC", isLink, markRead);
   await expect(waitForMail(board, { agent: "human", timeoutMs: 0 }), "but not to the same follower").rejects.toThrow(
     "No new message",
   );

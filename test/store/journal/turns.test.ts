@@ -2,14 +2,14 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import * as library from "../../src";
-import { sleep } from "../../src/store/disk/sleep";
-import { slotExists } from "../../src/store/journal/journal";
-import { transact } from "../../src/store/journal/transaction";
-import { openBoard } from "../../src/store/locate/board";
-import { intercepting, isCommit, systemError } from "../support/faults";
-import { BOARD, type Project, projectWithBoard, ROOT } from "../support/project";
-import { add, refusal, send, skipSleeps, subjects } from "./steps";
+import * as library from "../../../src";
+import { sleep } from "../../../src/store/disk/sleep";
+import { slotExists } from "../../../src/store/journal/journal";
+import { transact } from "../../../src/store/journal/transaction";
+import { openBoard } from "../../../src/store/locate/board";
+import { intercepting, isLink, systemError } from "../../support/faults";
+import { BOARD, type Project, projectWithBoard, ROOT } from "../../support/project";
+import { add, refusal, send, skipSleeps, subjects } from "../steps";
 
 describe("a slow writer", () => {
   test("wins beside two quick ones that never rest", async () => {
@@ -20,7 +20,7 @@ describe("a slow writer", () => {
     let attempts = 0;
     transact(openBoard({ cwd: project.path }), (change) => {
       attempts++;
-      // Far longer than a quick writer's whole commit, and than the shortest turn.
+      // Far longer than a quick writer's whole transaction, and than the shortest turn.
       sleep(250);
       // The first attempt loses, even on a machine that has held up both rivals.
       for (let left = 10_000; left > 0 && attempts === 1 && !slotExists(change.board, change.slot + 1); left--)
@@ -39,7 +39,7 @@ describe("a slow writer", () => {
     let stagings = 0;
     const beatUnlessClaimed = (operation, perform) => {
       if (operation.detail?.length > 10_000_000) stagings++;
-      if (isCommit(operation) && !(fs.existsSync(turns) && fs.readdirSync(turns).length > 0)) add(project);
+      if (isLink(operation) && !(fs.existsSync(turns) && fs.readdirSync(turns).length > 0)) add(project);
       return perform();
     };
     const message = { to: "human", from: "agent", subject: "Large", body: "x".repeat(10_000_000) };
@@ -54,7 +54,7 @@ describe("a slow writer", () => {
     skipSleeps();
     const started = Date.now();
     const alwaysLose = (operation, perform) => {
-      if (!isCommit(operation)) return perform();
+      if (!isLink(operation)) return perform();
       vi.advanceTimersByTime(1000);
       throw systemError("EEXIST", operation);
     };
@@ -66,13 +66,13 @@ describe("a slow writer", () => {
   test.each([
     ["lapses", 2_000, 2_000],
     ["is ignored, if a wrong clock dated it far ahead", 3_600_000, 0],
-  ])("that died leaves a marker that %s", (_how, aheadMs, waitMs) => {
+  ])("that died leaves a claim that %s", (_how, aheadMs, waitMs) => {
     const project = projectWithBoard();
     skipSleeps();
     const started = Date.now();
-    const marker = `${BOARD}/.journal/turns/${started - 1}-dead`;
-    project.write(marker, "");
-    fs.utimesSync(project.file(marker), 0, (started + aheadMs) / 1000);
+    const claim = `${BOARD}/.journal/turns/${started - 1}-dead`;
+    project.write(claim, "");
+    fs.utimesSync(project.file(claim), 0, (started + aheadMs) / 1000);
     send(project);
     expect(Math.abs(Date.now() - started - waitMs)).toBeLessThan(50);
   });

@@ -1,11 +1,11 @@
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
-import * as library from "../../src";
-import { transact } from "../../src/store/journal/transaction";
-import { openBoard } from "../../src/store/locate/board";
-import { isCommit, isWrite, killedAfterCommit, killedAt, pausedAt } from "../support/faults";
-import { BOARD, type Project, projectWithBoard } from "../support/project";
-import { add, block, refusal, send, subjects } from "./steps";
+import * as library from "../../../src";
+import { transact } from "../../../src/store/journal/transaction";
+import { openBoard } from "../../../src/store/locate/board";
+import { isLink, isWrite, killedAfterLink, killedAt, pausedAt } from "../../support/faults";
+import { BOARD, type Project, projectWithBoard } from "../../support/project";
+import { add, block, refusal, send, subjects } from "../steps";
 
 describe("nothing outside the board is touched", () => {
   const outside = (project: Project) => Object.entries(project.tree()).filter(([name]) => !name.startsWith(".warlock"));
@@ -45,7 +45,7 @@ describe("nothing outside the board is touched", () => {
 });
 
 describe("the journal", () => {
-  test("with a slot deleted never lets a writer commit into the hole", () => {
+  test("with a slot deleted never lets a writer land a change in the hole", () => {
     for (let hole = 1; hole < 12; hole++) {
       const project = projectWithBoard();
       for (let slot = 1; slot <= 12; slot++) project.write(`${BOARD}/.journal/${slot}`, "");
@@ -87,14 +87,14 @@ describe("the journal", () => {
 
   test("finishes a change to a file at the top of the board", () => {
     const project = projectWithBoard();
-    killedAfterCommit(() => transact(openBoard({ cwd: project.path }), (change) => change.write("notes.txt", "kept")));
+    killedAfterLink(() => transact(openBoard({ cwd: project.path }), (change) => change.write("notes.txt", "kept")));
     add(project);
     expect(project.read(`${BOARD}/notes.txt`)).toBe("kept");
   });
 
-  test("is cleared of a killed writer's staged files by the next commit", () => {
+  test("is cleared of a killed writer's staged files by the next transaction", () => {
     const project = projectWithBoard();
-    killedAt(isCommit, () => send(project));
+    killedAt(isLink, () => send(project));
     add(project);
     expect(fs.readdirSync(project.file(`${BOARD}/.journal/staging`))).toEqual([]);
   });

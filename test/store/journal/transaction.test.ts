@@ -1,14 +1,14 @@
 import fs from "node:fs";
 import { describe, expect, test, vi } from "vitest";
-import * as library from "../../src";
-import { failing, isCommit, isWrite, killedAfterCommit, pausedAt } from "../support/faults";
-import { BOARD, projectWithBoard } from "../support/project";
-import { add, block, ITEM, isRename, refusal, send, skipSleeps, subjects, titles } from "./steps";
+import * as library from "../../../src";
+import { failing, isLink, isWrite, killedAfterLink, pausedAt } from "../../support/faults";
+import { BOARD, projectWithBoard } from "../../support/project";
+import { add, block, ITEM, isRename, refusal, send, skipSleeps, subjects, titles } from "../steps";
 
 describe("a sweep beside a paused writer", () => {
   test("spares its staged files however old they are, while it can still win", () => {
     const project = projectWithBoard();
-    killedAfterCommit(() => send(project, "First"));
+    killedAfterLink(() => send(project, "First"));
     const staging = project.file(`${BOARD}/.journal/staging`);
     const slow = ["2-slow", "2-slow-0"];
     for (const name of slow) {
@@ -20,7 +20,7 @@ describe("a sweep beside a paused writer", () => {
   });
 
   test.each([
-    ["another commit", (project) => add(project)],
+    ["another transaction", (project) => add(project)],
     ["doctor --fix", (project) => library.examineBoard({ fix: true }, project.path)],
   ])("by %s makes it start again, and its message arrives once", (_who, sweep) => {
     const project = projectWithBoard();
@@ -28,7 +28,7 @@ describe("a sweep beside a paused writer", () => {
       sweep(project);
       expect(fs.readdirSync(project.file(`${BOARD}/.journal/staging`))).toEqual([]);
     };
-    pausedAt(isCommit, meanwhile, () => send(project));
+    pausedAt(isLink, meanwhile, () => send(project));
     expect(subjects(project)).toEqual(["Hello"]);
   });
 });
@@ -45,7 +45,7 @@ describe("an unwritable target", () => {
     (isWrite(operation) || operation.name === "checkWritable") &&
     [operation.path, isRename(operation) ? operation.detail : ""].some((file) => file.includes("/to-human"));
 
-  test("is refused before the commit, and stops no other change", () => {
+  test("is refused before it lands, and stops no other change", () => {
     const project = projectWithBoard();
     send(project, "First");
     failing("EACCES", isInInbox, () => {
@@ -55,7 +55,7 @@ describe("an unwritable target", () => {
     expect([subjects(project), titles(project)]).toEqual([["First"], ["Orders"]]);
   });
 
-  test("after the commit is a success with a warning; readers see the change, and writers wait for the cure", () => {
+  test("after it has landed is a success with a warning; readers see the change, and writers wait for the cure", () => {
     const project = projectWithBoard();
     const isLate = (operation) => isRename(operation) && isInInbox(operation);
     failing("EACCES", isLate, () => {
@@ -74,10 +74,10 @@ describe("an unwritable target", () => {
 
 describe("a hand edit", () => {
   test.each([
-    ["after a crash", (project, edit) => [killedAfterCommit(() => block(project)), edit()]],
+    ["after a crash", (project, edit) => [killedAfterLink(() => block(project)), edit()]],
     [
       "while a command is at work",
-      (project, edit) => pausedAt(isCommit, edit, () => library.editBoardItem(1, { title: "Bills" }, project.path)),
+      (project, edit) => pausedAt(isLink, edit, () => library.editBoardItem(1, { title: "Bills" }, project.path)),
     ],
   ])("made %s is kept as a .conflict file, and reported", (_when, disturb) => {
     const project = projectWithBoard();
@@ -95,7 +95,7 @@ describe("a hand edit", () => {
     const project = projectWithBoard();
     add(project);
     project.write(`${ITEM}.conflict`, "earlier");
-    killedAfterCommit(() => block(project));
+    killedAfterLink(() => block(project));
     project.write(ITEM, "later");
     titles(project);
     expect([project.read(`${ITEM}.conflict`), project.read(`${ITEM}.2.conflict`)]).toEqual(["earlier", "later"]);
@@ -105,7 +105,7 @@ describe("a hand edit", () => {
 test("a cursor keeps the higher number when a slower process raises it to a lower one", () => {
   const project = projectWithBoard();
   const raise = (number) => () => library.writeBoardCursor("human", number, project.path);
-  expect(pausedAt(isCommit, raise(5), raise(3))).toBe(5);
+  expect(pausedAt(isLink, raise(5), raise(3))).toBe(5);
   expect(project.read(`${BOARD}/cursors/human`)).toBe("5\n");
 });
 
@@ -138,7 +138,7 @@ test("a file system without hard links is refused by name", () => {
   const project = projectWithBoard();
   const files = () => Object.keys(project.tree()).filter((file) => !file.includes(".journal/time"));
   const before = files();
-  expect(() => failing("ENOTSUP", isCommit, () => send(project))).toThrow(refusal("WL7406", "needs hard links"));
+  expect(() => failing("ENOTSUP", isLink, () => send(project))).toThrow(refusal("WL7406", "needs hard links"));
   expect(files()).toEqual(before);
 });
 
@@ -157,7 +157,7 @@ test.each([
   expect([synced.some((entry) => entry.isFile()), synced.some((entry) => entry.isDirectory())]).toEqual(expected);
 });
 
-describe("a command that reads one file before other commits and one after", () => {
+describe("a command that reads one file before other transactions and one after", () => {
   const isReading = (file) => (operation) => operation.name === "read" && operation.path.includes(file);
 
   test("gives no refusal that was never true", () => {

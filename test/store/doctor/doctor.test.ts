@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import * as library from "../../src";
-import { failing, isCommit, killedAfterCommit, killedAt, pausedAt } from "../support/faults";
-import { followGuide } from "../support/guide";
-import { BOARD, emptyProject, type Project, projectWithBoard, ROOT, repositoryWithBoard } from "../support/project";
+import * as library from "../../../src";
+import { failing, isLink, killedAfterLink, killedAt, pausedAt } from "../../support/faults";
+import { followGuide } from "../../support/guide";
+import { BOARD, emptyProject, type Project, projectWithBoard, ROOT, repositoryWithBoard } from "../../support/project";
 
 const ITEM = `${BOARD}/items/0001-orders.json`;
 const CURSOR = `${BOARD}/cursors/human`;
@@ -92,7 +92,7 @@ describe("what needs a person is reported, and --fix leaves it alone", () => {
     [
       "a damaged manifest",
       (project) => {
-        killedAfterCommit(() => send(project, "Staged"));
+        killedAfterLink(() => send(project, "Staged"));
         project.write(`${BOARD}/.journal/4`, '{"files": [');
       },
       problem(".journal/4", "not valid JSON", ".journal/staging/"),
@@ -122,7 +122,7 @@ describe("what loses nothing is repaired, but only with --fix", () => {
     ],
     [
       "a killed command's staged files",
-      (project) => killedAt(isCommit, () => send(project, "Never sent")),
+      (project) => killedAt(isLink, () => send(project, "Never sent")),
       Array(2).fill(problem(".journal/staging/4-", "stopped before its change landed")),
       2,
     ],
@@ -190,7 +190,7 @@ test("a folder that cannot be written is reported, with the path to allow", () =
 });
 
 test.each([
-  ["EPERM", isCommit, "without hard links"],
+  ["EPERM", isLink, "without hard links"],
   ["ENOSPC", ({ name }) => name === "createExclusively", "cannot be written (ENOSPC)"],
 ])("a disk on which no change can land is reported (%s)", (code, matches, what) => {
   const project = usedProject();
@@ -210,6 +210,13 @@ describe("a live run", () => {
     expect(examine(project).problems).toEqual([problem("runs/3/run.json", "item is gone", "board run reset 3")]);
   });
 
+  test("that lacks a setting which its gates need is reported", () => {
+    const project = withLiveRun();
+    const file = `${BOARD}/runs/3/run.json`;
+    project.write(file, project.read(file).replace('"limits"', '"limit"'));
+    expect(examine(project).problems).toEqual([problem(file, "settings.limits")]);
+  });
+
   test("that the list of live runs leaves out is put back on it", () => {
     const project = withLiveRun();
     project.write(`${BOARD}/runs/live`, "");
@@ -226,9 +233,9 @@ test("a folder that cannot be watched is reported", () => {
   expect(examine(usedProject()).problems).toEqual([problem(BOARD, "cannot be watched (ENOSPC", "polling")]);
 });
 
-test("a committed change that cannot be finished is reported, and --fix keeps its staged files", () => {
+test("a change that has landed but cannot be finished is reported, and --fix keeps its staged files", () => {
   const project = usedProject();
-  killedAfterCommit(() => send(project, "Second"));
+  killedAfterLink(() => send(project, "Second"));
   const report = failing(
     "EIO",
     ({ name }) => name === "rename",
@@ -250,9 +257,9 @@ test("the manual's repair works as written", () => {
   expect(followGuide(emptyProject(), "docs/guarantees.md")).toMatch(/past the end\.\nFixed: .*\nThe board is healthy/);
 });
 
-test("a committed message that was deleted from the staging folder is reported as lost", () => {
+test("a sent message that was deleted from the staging folder is reported as lost", () => {
   const project = usedProject();
-  killedAfterCommit(() => send(project, "Gone"));
+  killedAfterLink(() => send(project, "Gone"));
   project.remove(`${BOARD}/.journal/staging`);
   expect(project.json(["status"]).warnings).toEqual([expect.stringContaining("0002-gone.md is lost")]);
 });

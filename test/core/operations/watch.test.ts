@@ -3,10 +3,10 @@ import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { readBoardCursor, watchBoard } from "../../src";
-import { disk } from "../../src/store/disk/disk";
-import { send } from "../support/items";
-import { BIN, BOARD, projectWithBoard, ROOT } from "../support/project";
+import { readBoardCursor, watchBoard } from "../../../src";
+import { disk } from "../../../src/store/disk/disk";
+import { send } from "../../support/items";
+import { BIN, BOARD, projectWithBoard, ROOT } from "../../support/project";
 
 const numbersOf = ({ messages }) => messages.map(({ number }) => number);
 

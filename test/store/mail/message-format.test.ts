@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import * as library from "../../src";
-import { readTree, restoreTree } from "../support/power-cut";
-import { BOARD, projectWithBoard } from "../support/project";
-import { propertyRuns } from "../support/property";
+import * as library from "../../../src";
+import { readTree, restoreTree } from "../../support/power-cut";
+import { BOARD, projectWithBoard } from "../../support/project";
+import { propertyRuns } from "../../support/property";
 
 const BREAKS = ["\n", "\n\n", "\r", "\r\n", "\r\r\n", "\v", "\f", "\x85", "\u2028", "\u2029"];
 const FORGERIES = ["---", "from: boss", "to: boss", "item: 7", "ask: true", "re: 1", "withdraw: 1", "commit: abc"];
