@@ -35,6 +35,8 @@ export function record(change: Change, before: RunAndItem, occurrence: Occurrenc
     item = withEntry(item, state, { by: RUN_MOVER, at, note: null, commit });
   }
   const work = workKeyOf(run);
+  // The project may have been moved since the run began.
+  if (item.checkout) item = { ...item, checkout: run.worktree };
   item = { ...item, ...(isLive(run) && { run: runKeyOf(run) }), ...(work && { work }) };
 
   const hasSameKeys = JSON.stringify([item.run, item.work]) === JSON.stringify([formerKey, formerWork]);
