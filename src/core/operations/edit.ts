@@ -13,10 +13,11 @@ import { byField, NOW, operation } from "../operation";
 import { tellAffected } from "../rules/affected";
 import { checkCanBeAwaited, cycleIfWaiting, listIds, lookUpOn } from "../rules/dependencies";
 import { checkFlowName } from "../rules/flows";
-import { withEntry, workerOf } from "../rules/history";
+import { commitUnderReview, withEntry, workerOf } from "../rules/history";
 import { requestReview } from "../rules/request";
 import { checkRunAllowsEdit, reviewerOf } from "../rules/run-rules";
 import { UNNAMED_SENDER } from "../rules/states";
+import { diffBaseOf } from "../rules/workplace";
 import { ITEM_FIELDS } from "./add";
 
 const EDITABLE = { title: optional(line("title"), "the new title"), ...ITEM_FIELDS };
@@ -101,7 +102,9 @@ function checkDependencies(change: Change, item: BoardItem, after: number[]): vo
 function passReviewOn(change: Change, item: BoardItem, editor: string | null, at: string): void {
   if ((reviewerOf(item) ?? editor) === editor) return;
   const from = asAgentName(workerOf(item)) ?? editor ?? UNNAMED_SENDER;
+  const commit = commitUnderReview(item);
   requestReview(change, item, {
+    diffBase: commit && diffBaseOf(change.board, item, commit),
     from,
     at,
     remarks: [`The review has passed to you. \`board log ${item.id}\` shows the earlier request.`],

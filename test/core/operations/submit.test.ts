@@ -70,6 +70,8 @@ test("work that was committed on the base itself is shown from where it was take
   takeBoardItem({ id: itemThrough(project), by: "implementer" }, project.path);
   for (const file of ["a.js", "b.js"]) commitFile(project, file);
   expect(diffsOf(project, submit(project).message)).toEqual([["a.js", "b.js"]]);
+  editBoardItem(1, { reviewer: "tester" }, project.path);
+  expect(diffsOf(project, listBoardMessages("tester", {}, project.path)[0])).toEqual([["a.js", "b.js"]]);
 });
 
 test("uncommitted changes are refused by name unless a commit is named, and untracked files get a warning", () => {
