@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import { bestEffort } from "../../store/disk/disk";
 import { whenReady } from "../../store/disk/sleep";
 
 export const STDOUT = 1;
@@ -47,5 +48,6 @@ export function isTerminal(descriptor: number): boolean {
 
 /** Rules out a pipe or a file without node:tty, which is slow to load. */
 export function mayBeTerminal(descriptor: number): boolean {
-  return fs.fstatSync(descriptor).isCharacterDevice();
+  // Windows may refuse to describe a file that is open only for writing.
+  return bestEffort(() => fs.fstatSync(descriptor).isCharacterDevice()) ?? false;
 }
