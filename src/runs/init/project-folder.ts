@@ -8,7 +8,7 @@ import { encodingOf } from "../../store/disk/text";
 const DEEPEST = 2;
 /** Folders whose manifests and tests are not the project's own code. */
 const SIDELINE =
-  /(^|\/)(\.[^/]*|node_modules|vendor|third[-_]party|docs?|examples?|samples?|templates?|(__)?fixtures(__)?|testdata)\//;
+  /(^|\/)(\.[^/]*|node_modules|vendor|third[-_]party|docs?|bench(marks?)?|examples?|samples?|templates?|(__)?fixtures(__)?|testdata)\//;
 /** A name that means the same between double quotes to sh and to cmd.exe, and is no flag. */
 const PLAIN_FOLDER = /^[\p{L}\p{N}_@][\p{L}\p{M}\p{N}_@+.,()' /-]*$/u;
 
@@ -90,6 +90,8 @@ export function projectFolders(top: string, manifest: RegExp): [ProjectFolder, .
   const names = root
     .find(manifest)
     .map((file) => path.posix.dirname(file))
-    .filter((name) => PLAIN_FOLDER.test(name) && name.split("/").length <= DEEPEST && !/^tests?\//.test(name));
+    .filter(
+      (name) => PLAIN_FOLDER.test(name) && name.split("/").length <= DEEPEST && !/(^|\/)test(s|ing)?(\/|$)/.test(name),
+    );
   return [root, ...[...new Set(names)].sort().map((name) => new ProjectFolder(listing, name))];
 }

@@ -5,8 +5,8 @@ import type { ProjectFolder } from "./project-folder";
 import { FOR_WINDOWS, type Recipe, word } from "./toolchain";
 
 const SETTINGS = ["pyproject.toml", "setup.py", "setup.cfg", "tox.ini", "pytest.ini"];
-/** Such as requirements.txt, requirements-dev.txt, test_requirements.txt and requirements/tests.txt. */
-const REQUIREMENTS = /^((dev|tests?)[-_])?requirements([-_./](base|dev|tests?|testing))?\.txt$/;
+/** Such as requirements.txt, requirements-dev.txt, tests/requirements.txt and requirements/tests.txt. */
+const REQUIREMENTS = /^((dev|tests?)[-_/])?requirements([-_./](base|dev|tests?|testing))?\.txt$/;
 const TEST_FILE = /(^|\/)(test_[^/]*|[^/]*_test|tests)\.py$/;
 /** The usual names of the extra or dependency group that holds what the tests need, the narrowest first. */
 const TEST_GROUPS = ["test", "tests", "testing", "dev"];

@@ -12,6 +12,8 @@ import { CONFIG_FILE } from "../engine/position";
 import { type Survey, surveyProject } from "./survey";
 
 const GITIGNORE_COMMENT = "# Written by the setup and checks in board.config.json";
+/** The first with `git merge-tree --write-tree`. */
+const OLDEST_GIT_FOR_LANDING = "2.38";
 const EXAMPLE_CHECK = '{"name": "test", "run": "make test"}';
 
 export interface WrittenConfig {
@@ -50,6 +52,8 @@ export function writeConfig(board: Board): { written: WrittenConfig; needs: stri
       `No command in ${CONFIG_FILE} runs tests, so a change that breaks the code could land. Add one to checks.default, such as ${EXAMPLE_CHECK}.`,
     );
   }
+  warnOfOldGit(board, top);
+
   const message = [
     `Wrote ${file}.`,
     ...(ignored.length > 0 ? [`Added what its commands write to .gitignore: ${ignored.join(" ")}`] : []),
@@ -70,4 +74,13 @@ function ignoreLeftovers(top: string, { leftovers }: Survey): string[] {
   const patterns = [...new Set(missing.map(({ pattern }) => pattern))];
   if (patterns.length > 0) new Gitignore(top).append([GITIGNORE_COMMENT, ...patterns]);
   return patterns;
+}
+
+/** Otherwise the first to find out would be a run, in the night, with its work already reviewed. */
+function warnOfOldGit(board: Board, top: string): void {
+  const version = git(top, ["version"]).match(/\d+\.\d+/)?.[0] ?? OLDEST_GIT_FOR_LANDING;
+  if (version.localeCompare(OLDEST_GIT_FOR_LANDING, "en", { numeric: true }) >= 0) return;
+  board.warnings.add(
+    `Landing needs git ${OLDEST_GIT_FOR_LANDING} or later, and this is ${version}. Install a newer one.`,
+  );
 }
