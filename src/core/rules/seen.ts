@@ -56,9 +56,13 @@ export function checkSeen(snapshot: Snapshot, seen: Seen): void {
   if (news.length === 0) return;
 
   const facts = news.map(({ fact }) => fact).join(" ");
-  throw new WarlockError(ErrorCode.notAllowed, `Nothing was done, as this changed since you looked. ${facts}`, {
-    news,
-  });
+  throw new WarlockError(
+    ErrorCode.notAllowed,
+    `Nothing was done, because something changed since you looked. ${facts}`,
+    {
+      news,
+    },
+  );
 }
 
 function newsOf(snapshot: Snapshot, name: string, mark: string): News | undefined {

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { parsePatch } from "diff";
 import { baseBranchOf } from "../../core/rules/flows";
-import { latestVerdict } from "../../core/rules/history";
+import { latestOffer, latestVerdict } from "../../core/rules/history";
 import { diffBaseOf } from "../../core/rules/workplace";
 import {
   type ChangedFile,
@@ -14,6 +14,7 @@ import {
   type Range,
   type Repository,
 } from "../../git/diff";
+import { isImplement } from "../../runs/steps/step-types";
 import { readItem } from "../../store/items/item-files";
 import type { BoardItem } from "../../store/items/item-format";
 import { readBoard, type Snapshot } from "../../store/journal/snapshot";
@@ -32,6 +33,8 @@ export interface Offer {
   commit: string;
   /** The commit of the latest verdict, if that was another one. */
   judged: string | undefined;
+  /** What the worker said of it. */
+  note: string | undefined;
   /** The gates of its run that have passed, each with the commit that it covers. */
   proofs: Proof[];
 }
@@ -57,12 +60,17 @@ export interface ChangeView extends Range {
 
 export function offerOf(snapshot: Snapshot, item: BoardItem): Offer | undefined {
   const run = snapshot.tolerating(() => findRun(snapshot, item.id));
-  const offered = item.history.findLast(({ commit }) => commit)?.commit;
-  const commit = item.run && run ? (run.fix?.commit ?? (hasOwnCode(run) ? run.commit : offered)) : offered;
+  // The commit on a move to `in-progress` is only where the work began.
+  const offered = item.history.findLast(
+    ({ from, to, commit }) => commit && (to !== "in-progress" || from === to),
+  )?.commit;
+  const commit =
+    item.run && run ? (run.fix?.commit ?? (summaryOfCode(run) !== undefined ? run.commit : offered)) : offered;
   if (!commit) return undefined;
 
+  const note = item.run && run ? (run.fix ? undefined : summaryOfCode(run)) : (latestOffer(item)?.note ?? undefined);
   const judged = run?.fix?.commit ? undefined : (latestVerdict(item) ?? run?.judged)?.commit;
-  return { commit, judged: judged === commit ? undefined : judged, proofs: run?.proofs ?? [] };
+  return { commit, judged: judged === commit ? undefined : judged, note, proofs: run?.proofs ?? [] };
 }
 
 /** The diff of `commit` against the base, or with `since`, against that earlier commit of the same item. */
@@ -119,9 +127,13 @@ function linesOf(patch: string): FileLines {
   return { hunks: hunks.map(({ oldStart, newStart, lines }) => ({ oldStart, newStart, lines })) };
 }
 
-/** Before the first hand-in of code, a run's commit is only where its branch began. */
-function hasOwnCode({ steps, outputs }: Run): boolean {
-  return steps.some(({ id, type }) => type === "implement" && outputs[id]);
+/** `undefined` before the first hand-in of code, when a run's commit is only where its branch began. */
+function summaryOfCode({ steps, outputs }: Run): string | undefined {
+  const output = steps
+    .filter(isImplement)
+    .map(({ id }) => outputs[id])
+    .findLast(Boolean);
+  return output && String(output.summary ?? "");
 }
 
 function repositoryOf({ checkout, project }: Board, item: BoardItem): Repository {

@@ -1,7 +1,8 @@
 import fs from "node:fs";
 import { describe, expect, it } from "vitest";
+import { readBoard } from "../../../src/store/journal/snapshot";
 import { openBoard } from "../../../src/store/locate/board";
-import { changeView, fileView } from "../../../src/web/views/change";
+import { changeView, fileView, offerOf } from "../../../src/web/views/change";
 import { repositoryWithBoard } from "../../support/project";
 import { numberedLines, withItem, withWork } from "../support/scenes";
 import { serve } from "../support/server";
@@ -95,8 +96,9 @@ describe("the view of a change", () => {
   });
 
   it("shows all the work that was committed on main itself", async () => {
-    const { project } = withItem([], repositoryWithBoard());
+    const { project, item } = withItem([], repositoryWithBoard());
     project.run(["take", "1", "--by", "claude"]);
+    expect(offerOf(readBoard(openBoard({ cwd: project.path })), item())).toBeUndefined();
     const [, tip] = ["a", "b"].map((name) => {
       project.write(name, name);
       return project.commitAll();

@@ -86,13 +86,25 @@ export function asMessage(typed: string, subjectOfLongText: string): { subject: 
   return { subject: [...subjectOfLongText].slice(0, LONGEST_SUBJECT).join(""), body: text };
 }
 
-export function Quoted({ to, number, subject }: Pick<Ask, "to" | "number" | "subject">): VNode {
+/** A request for review is mostly commands for a reviewer with a shell, so it is `folded`. */
+export function Quoted({
+  to,
+  number,
+  subject,
+  folded,
+}: Pick<Ask, "to" | "number" | "subject"> & { folded?: boolean }): VNode {
   const { view } = useView<{ messages: ShownMessage[] }>(`threads/${to}/${number}`, { isFixed: true });
   const body = view?.messages.find((message) => message.to === to && message.number === number)?.body;
-  return (
+  const text = body && <Markdown text={body} />;
+  return folded ? (
+    <details>
+      <summary>{subject}</summary>
+      {text}
+    </details>
+  ) : (
     <div>
       <strong>{subject}</strong>
-      {body && <Markdown text={body} />}
+      {text}
     </div>
   );
 }

@@ -38,7 +38,7 @@ export function giveVerdict(card: Card, verdict: BoardVerdict): void {
         <ItemLink id={id} title={title} /> <Commit id={commit} />
       </p>
       {answeredByVerdict.map((request) => (
-        <Quoted key={request.number} {...request} />
+        <Quoted key={request.number} {...request} folded={Boolean(request.request || card.run)} />
       ))}
       <CommentList comments={comments} />
     </>,

@@ -76,7 +76,8 @@ function Responses({ message }: { message: ShownMessage }): VNode | null {
       </div>
     );
   }
-  if (to !== HUMAN || from === HUMAN || from === "") return null;
+  // A notice only points at its item, and a reply to it would decide nothing.
+  if (to !== HUMAN || from === HUMAN || from === "" || message.notice) return null;
   return (
     <div class="actions">
       {isRequest ? (

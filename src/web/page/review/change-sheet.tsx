@@ -8,17 +8,14 @@ import { useView } from "../data/use-view";
 import { sendComments } from "../forms/verdict-form";
 import { type SheetProps, VerdictButtons } from "../item/item-sheet";
 import { RunDecisions } from "../item/run-decisions";
-import { Commit, ItemLink, State } from "../parts/labels";
+import { ItemLink, State } from "../parts/labels";
 import { Markdown } from "../parts/markdown";
 import { Modal } from "../parts/modal";
-import { ShowMore, ViewProblem } from "../parts/notices";
-import { Covered, Totals, useChange } from "./change-summary";
-import { CommentList } from "./comment-list";
-import { changeComments, commentsOfItem, commentsOn, removeComments } from "./comments";
-import { visible } from "./diff-lines";
-import { FileDiff, LineCounts } from "./file-diff";
-
-const FILES_AT_A_TIME = 200;
+import { ViewProblem } from "../parts/notices";
+import { Covered } from "./change-summary";
+import { EarlierComments } from "./comment-list";
+import { commentsOfItem, commentsOn } from "./comments";
+import { Files } from "./files";
 
 /** An item's diff. It stays at the commit that it opened with, so that no code changes under the reader. */
 export function ChangeSheet({ address, onClose }: SheetProps): VNode {
@@ -73,7 +70,7 @@ function Decisions({ view: { card }, commit }: { view: ItemView; commit: string 
   );
 }
 
-function Review({ view: { card, body }, offer: { commit, judged } }: { view: ItemView; offer: Offer }): VNode {
+function Review({ view: { card, body }, offer: { commit, judged, note } }: { view: ItemView; offer: Offer }): VNode {
   const [since, setSince] = useState<string>();
   const tab = (name: string, start: string | undefined): VNode => (
     <button type="button" aria-pressed={since === start} onClick={() => setSince(start)}>
@@ -86,6 +83,7 @@ function Review({ view: { card, body }, offer: { commit, judged } }: { view: Ite
         <p class="pause">This round names no commit. Shown here is an earlier one, which a verdict would not cover.</p>
       )}
       <EarlierComments item={card.id} commit={commit} />
+      {note && <Markdown text={note} />}
       {body && (
         <details>
           <summary>What was asked for</summary>
@@ -99,78 +97,6 @@ function Review({ view: { card, body }, offer: { commit, judged } }: { view: Ite
         </div>
       )}
       <Files key={since} item={card.id} commit={commit} since={since} />
-    </div>
-  );
-}
-
-/** Comments that were never sent, since a newer commit came first. They go with its verdict only if the person says so. */
-function EarlierComments({ item, commit }: { item: number; commit: string }): VNode | null {
-  const earlier = useSignal(commentsOfItem(item)).filter((comment) => comment.commit !== commit && comment.text);
-  if (earlier.length === 0) return null;
-  return (
-    <section class="pause" aria-label="Comments on another commit">
-      <p>You wrote these on another commit, and they were not sent.</p>
-      <CommentList comments={earlier} />
-      <div class="actions">
-        <button type="button" onClick={() => changeComments(item, earlier, { commit })}>
-          Keep them for this commit
-        </button>
-        <button type="button" onClick={() => removeComments(item, earlier)}>
-          Discard them
-        </button>
-      </div>
-    </section>
-  );
-}
-
-function Files({ item, commit, since }: { item: number; commit: string; since: string | undefined }): VNode {
-  const { view: change, failure } = useChange(item, commit, since);
-  const [limit, setLimit] = useState(FILES_AT_A_TIME);
-  if (!change) return <ViewProblem failure={failure} />;
-
-  const files = change.files.slice(0, limit);
-  const more = <ShowMore left={change.files.length - files.length} onClick={() => setLimit(limit + FILES_AT_A_TIME)} />;
-  const goTo = (index: number): void => {
-    const file = document.querySelectorAll<HTMLElement>(".file")[index];
-    file?.focus({ preventScroll: true });
-    file?.scrollIntoView();
-  };
-  return (
-    <div class="files">
-      <nav aria-label="Files">
-        <p class="byline">
-          <Totals {...change} /> since <Commit id={change.from} />
-        </p>
-        <ul class="file-list">
-          {files.map((file, index) => (
-            <li key={file.path}>
-              <button type="button" class="quiet" onClick={() => goTo(index)}>
-                <span>{visible(file.path)}</span> <LineCounts {...file} />
-              </button>
-            </li>
-          ))}
-        </ul>
-        {more}
-        {change.fromBase > 0 && (
-          <p class="byline">Left out: {counted(change.fromBase, "file")} that only the base changed.</p>
-        )}
-        <details>
-          <summary>{counted(change.commits.length, "commit")}</summary>
-          {change.commits.map(({ id, subject }) => (
-            <p key={id} class="byline">
-              <Commit id={id} /> {subject}
-            </p>
-          ))}
-        </details>
-      </nav>
-      <div class="diffs">
-        {change.isAlone && <p class="pause">Git cannot tell where this work began, so this is only its last commit.</p>}
-        {files.length === 0 && <p class="withheld">No file differs.</p>}
-        {files.map((file) => (
-          <FileDiff key={file.path} item={item} change={change} file={file} />
-        ))}
-        {more}
-      </div>
     </div>
   );
 }
