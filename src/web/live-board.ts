@@ -1,7 +1,6 @@
 import { Warnings } from "../advice";
-import { type MessageSummary, openAsks, summaryOf } from "../core/rules/asks";
-import { type ItemLookup, lookUpAmong } from "../core/rules/dependencies";
-import { type Contents, lateMailAmong, readOpenContents, unattendedMail } from "../core/views/contents";
+import { summaryOf } from "../core/rules/asks";
+import { lateMailAmong, readOpenContents } from "../core/views/contents";
 import { messageOf } from "../errors";
 import { FolderWatch } from "../store/disk/folder-watch";
 import type { OpenWork } from "../store/index/open-work";
@@ -13,23 +12,11 @@ import { JOURNAL } from "../store/locate/layout";
 import { type BoardInbox, inboxOf, inboxOwners, readCursor, readMessageFile } from "../store/mail/inbox-files";
 import type { NumberedFile } from "../store/series/numbering";
 import { SeriesMirror, takeWarnings } from "../store/series/series-mirror";
+import { type HeldContents, type HeldMessage, heldContentsOf } from "./held-contents";
 
 const POLL_MS = 500;
 /** One transaction makes several events. */
 const GATHER_MS = 2;
-
-/** Bodies stay on disk until a view shows them. */
-export type HeldMessage = MessageSummary & { entry: NumberedFile };
-
-export interface HeldContents extends Contents {
-  messages: HeldMessage[];
-  /** The open ones, oldest first. */
-  asks: HeldMessage[];
-  /** The mail that still asks for attention. */
-  unread: Set<MessageSummary>;
-  lookUp: ItemLookup;
-  warnings: string[];
-}
 
 /** The board's contents, kept up with its files. */
 export class LiveBoard {
@@ -149,15 +136,6 @@ export class LiveBoard {
       return mirror;
     });
   }
-}
-
-function heldContentsOf(
-  contents: Omit<Contents, "messages"> & { messages: HeldMessage[] },
-  warnings: string[],
-): HeldContents {
-  const lookUp = lookUpAmong(contents.items);
-  const asks = openAsks(contents.messages, lookUp);
-  return { ...contents, lookUp, asks, unread: new Set(unattendedMail(contents)), warnings };
 }
 
 function countsOf(agent: string, messages: HeldMessage[], cursor: number): BoardInbox {

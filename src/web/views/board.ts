@@ -11,7 +11,7 @@ import { matchesFilter } from "../../core/views/status";
 import { AGENT_NAME } from "../../fields/text";
 import { BOARD_STATES, type BoardItem, type BoardState } from "../../store/items/item-format";
 import type { Board } from "../../store/locate/board";
-import type { HeldContents } from "../live-board";
+import type { HeldContents } from "../held-contents";
 import { type Ask, askOf, type Card, cardOf } from "./card";
 import { searchFor } from "./search";
 

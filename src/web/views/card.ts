@@ -12,7 +12,7 @@ import { readRun } from "../../runs/operations/view";
 import type { BoardItem, BoardState } from "../../store/items/item-format";
 import { readBoard } from "../../store/journal/snapshot";
 import type { Board } from "../../store/locate/board";
-import type { HeldContents, HeldMessage } from "../live-board";
+import type { HeldContents, HeldMessage } from "../held-contents";
 import { pageCaller } from "../person";
 import { phaseOf, type RunPhase } from "./run";
 import type { Hit } from "./search";

@@ -5,7 +5,7 @@ import { readItem } from "../../store/items/item-files";
 import type { BoardItem } from "../../store/items/item-format";
 import { readBoard } from "../../store/journal/snapshot";
 import type { Board } from "../../store/locate/board";
-import type { HeldContents } from "../live-board";
+import type { HeldContents } from "../held-contents";
 import { type Card, cardOf } from "./card";
 import { type Offer, offerOf } from "./change";
 import { messageReader, type ShownMessage } from "./mail";

@@ -7,7 +7,7 @@ import { readBoard, type Snapshot } from "../../store/journal/snapshot";
 import type { Board } from "../../store/locate/board";
 import { type BoardMessage, readMessageFile } from "../../store/mail/inbox-files";
 import { Refusal } from "../guards";
-import type { HeldContents, HeldMessage } from "../live-board";
+import type { HeldContents, HeldMessage } from "../held-contents";
 import type { Some } from "./board";
 import { requestsOn } from "./card";
 

@@ -3,7 +3,7 @@ import type { BoardItem } from "../../store/items/item-format";
 import { readBoard } from "../../store/journal/snapshot";
 import type { Board } from "../../store/locate/board";
 import { readMessageFile } from "../../store/mail/inbox-files";
-import type { HeldMessage } from "../live-board";
+import type { HeldMessage } from "../held-contents";
 
 const TERMS_REMEMBERED = 20;
 const SNIPPET = { before: 30, after: 70 };

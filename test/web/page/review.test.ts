@@ -79,7 +79,7 @@ describeInBrowser("a review on the page", () => {
   it("keeps code as text, marks hidden characters, says what it holds back, and fits a phone", async () => {
     const { project, submit } = withWork({ "notes.txt": numberedLines(30) });
     submit({
-      "a.html": '<img src=x onerror="window.ran=1">\u202e\r\n',
+      "a.html": '<img src=x onerror="window.ran=1">\u202e\r\nplain\n',
       "b.png": Buffer.from([0x89, 0, 1]),
       "notes.txt": numberedLines(31),
       "z.txt": numberedLines(3010, "x".repeat(90)),
