@@ -78,7 +78,7 @@ export async function changeView(board: Board, id: number, commit: string, since
   const snapshot = readBoard(board);
   const item = readItem(snapshot, id);
   const repository = repositoryOf(board, item);
-  for (const wanted of [commit, since ?? commit]) await requireCommit(repository, wanted);
+  for (const wanted of new Set([commit, since ?? commit])) await requireCommit(repository, wanted);
 
   const whole = async (to: string): Promise<Range & Pick<ChangeView, "isAlone">> => {
     const start = await startOf(snapshot, repository, item, to);

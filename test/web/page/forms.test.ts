@@ -98,6 +98,22 @@ describeInBrowser("one send", () => {
     expect(listBoardMessages("claude", {}, project.path)).toMatchObject([{ subject: "Only once" }]);
   });
 
+  it("gives up on a server that hangs after writing, and a second Add makes no second item", async () => {
+    const { project } = withItem();
+    const { page, dialog, press, region } = await openPage(project);
+    await page.clock.install();
+    await delayAnswer(page, "add");
+    await page.getByRole("button", { name: "New item" }).click();
+    await page.getByLabel("Title").fill("Only once");
+    await press("Add item");
+    await shows(region("To do"), "Only once");
+    await page.clock.fastForward(36_000);
+    await shows(dialog(), "may or may not be done");
+    await press("Add item");
+    await dialog().waitFor({ state: "detached" });
+    expect(project.json(["status"]).items).toHaveLength(2);
+  });
+
   it("shows a refusal that comes after Esc, and keeps a newer draft when a late answer comes", async () => {
     const { project } = withItem();
     const { page, dialog, press } = await openPage(project);

@@ -20,7 +20,8 @@ describeInBrowser("a review on the page", () => {
     await shows(region("pkg/__init__.py").locator(".hljs-keyword").first(), "def");
     await comment(page, "added line 2", "Round it");
     await comment(page, "removed line 2", "This was right");
-    await comment(page, "line 1", "On second thought, no");
+    for (const key of ["Escape", "ArrowUp", "Enter"]) await page.keyboard.press(key);
+    await page.locator("textarea:focus").fill("On second thought, no");
     await page.reload();
     await press("Remove the comment on pkg/__init__.py:1");
     await press("Request changes");
