@@ -87,7 +87,11 @@ test("a hook that cannot find board blocks neither client", () => {
   const project = projectSetUp("codex", "gemini");
   const turns = [{ shell: "echo it-$((1 + 1))" }, { say: "Done." }];
   send(project, { to: "gemini" });
-  const { codex, gemini } = play(project, `rm ~/bin/board; ${CODEX} Go; ${GEMINI} Go`, { codex: turns, gemini: turns });
+  const { codex, gemini } = play(project, `rm ~/bin/board; ${CODEX} Go 2> said; ${GEMINI} Go 2>> said`, {
+    codex: turns,
+    gemini: turns,
+  });
+  expect(project.read("said")).not.toMatch(/board: .*not found/);
   expect([codex.heard, gemini.heard]).toEqual([saying(/Go/, /it-2/), saying(/Go/, /it-2/)]);
 });
 

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { LOG } from "../hosts/events";
 import { shellBlocks } from "../support/guide";
 import { emptyProject, ROOT } from "../support/project";
-import { play, until } from "./play";
+import { play } from "./play";
 
 const GUIDE = "docs/overnight.md";
 
@@ -23,7 +23,10 @@ test("with the guide's commands, `board work` drives Claude Code and Codex until
     `${evening}
      board add First --assignee claude; board add Second --assignee codex
      ${loops.map(([, loop]) => `${loop} &`).join("\n")}
-     ${until("test -f item-1.test.js -a -f item-2.test.js -a ! -d .worktrees/1 -a ! -d .worktrees/2")}`,
+     until test -f item-1.test.js -a -f item-2.test.js -a ! -d .worktrees/1 -a ! -d .worktrees/2; do
+       if test -d .warlock/board/to-human; then cat .warlock/board/to-human/*.md .warlock/board/.local/work-*.1.log >&2; exit 1; fi
+       sleep 0.2
+     done`,
     { claude: model, codex: model },
     240,
   );

@@ -1,6 +1,13 @@
 import { ALWAYS_EXIT_0, asText, COMMON_REPLY, readCommonFacts } from "./common";
 import type { Host } from "./host";
 
+/**
+ * Gemini shows a hook's stderr to the user, which without `board` would be "command not found" at every tool call.
+ * A POSIX shell reads this as `2>/dev/null`, and PowerShell as `2>$null`.
+ */
+// biome-ignore lint/suspicious/noTemplateCurlyInString: this is shell syntax
+const DROP_STDERR = " 2>${unset-/dev/null}";
+
 export const GEMINI: Host = {
   name: "gemini",
   title: "Gemini CLI",
@@ -28,7 +35,7 @@ export const GEMINI: Host = {
   reply: { ...COMMON_REPLY, deny: (reason) => ({ decision: "deny", reason }) },
 
   // Gemini would take the exit code of a missing `board` for a denial.
-  hooks: { file: ".gemini/settings.json", timeoutUnitsPerSecond: 1000, lineEnding: ALWAYS_EXIT_0 },
+  hooks: { file: ".gemini/settings.json", timeoutUnitsPerSecond: 1000, lineEnding: DROP_STDERR + ALWAYS_EXIT_0 },
   mcp: { file: ".gemini/settings.json" },
   imports: { file: "GEMINI.md", line: "@./AGENTS.md" },
 

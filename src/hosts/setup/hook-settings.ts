@@ -106,6 +106,6 @@ function hooksOfEvent(settings: JsonText, host: Host, event: string): InstalledH
   return handlers.flatMap((path) => {
     const command = asText(asPayload(settings.get(path)).command) ?? "";
     const [, name, ending = ""] = command.match(/^board hook (\w+)(?: --as [a-z0-9-]+)?(.*)$/) ?? [];
-    return name === host.name && OUR_ENDINGS.includes(ending) ? [{ path, command }] : [];
+    return name === host.name && [host.hooks.lineEnding, ...OUR_ENDINGS].includes(ending) ? [{ path, command }] : [];
   });
 }

@@ -28,6 +28,12 @@ test("no hook fails when board is not installed, but Cursor's, which Cursor pass
       expect(sh(project, line, project.path), line).toMatchObject({ status: name === "cursor" ? 127 : 0, stdout: "" });
 });
 
+test("Gemini, which shows a hook's stderr, is shown nothing when board is not installed", () => {
+  const project = projectSetUp();
+  const lines = linesIn(project.read(".gemini/settings.json"));
+  expect(lines.map((line) => sh(project, line, project.path).stderr)).toEqual([""]);
+});
+
 test("the waiter's line passes on the exit code that wakes Claude Code", () => {
   const project = projectSetUp();
   session(project, "claude")("stop");
