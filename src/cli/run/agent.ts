@@ -18,11 +18,9 @@ import { withWaitingLine } from "../output/waiting-line";
 import { paragraphs, table } from "../text/layout";
 import { styleFor } from "../text/style";
 import { age } from "../text/time";
-import { RUN_INIT } from "./init";
 import { nextText, outcomeOf } from "./outcome";
 
 export const AGENT_ACTIONS: Action[] = [
-  RUN_INIT,
   action({
     name: "run flows",
     summary: "List the flows, and lint the config",

@@ -1,4 +1,4 @@
-import { inFreshCheckout } from "../../git/fresh-checkout";
+import { checkOutFresh, folderForCheckout, removeFreshCheckout } from "../../git/fresh-checkout";
 import { readBoard } from "../../store/journal/snapshot";
 import type { LocalFile } from "../../store/local/local-files";
 import type { Board } from "../../store/locate/board";
@@ -22,7 +22,7 @@ export class Attempt {
   readonly turns: WorkerTurns;
 
   private commands = 0;
-  private checkouts = 0;
+  private readonly checkouts: string[] = [];
 
   constructor(board: Board, run: Run) {
     this.board = board;
@@ -57,10 +57,16 @@ export class Attempt {
     return undefined;
   }
 
-  /** The folder is noted, so that `pruneLocalFiles` removes it if this worker is killed. */
+  /** Removing a checkout is slow, so `pruneLocalFiles` does it once the result is out. It finds the folder by the note. */
   inFreshCheckout<T>(commit: string, use: (folder: string) => Promise<T>): Promise<T> {
-    const note = this.file(`${++this.checkouts}${CHECKOUT_NOTE}`);
-    return inFreshCheckout(this.run.repository, commit, use, (folder) => note.replace(folder));
+    const folder = folderForCheckout(this.run.repository);
+    this.file(`${this.checkouts.push(folder)}${CHECKOUT_NOTE}`).replace(folder);
+    checkOutFresh(this.run.repository, commit, folder);
+    return use(folder);
+  }
+
+  removeCheckouts(): void {
+    for (const folder of this.checkouts) removeFreshCheckout(folder);
   }
 
   /** How the task's checkout differs from the commit under judgement, if it does. */

@@ -1,4 +1,3 @@
-import { setTimeout as delay } from "node:timers/promises";
 import { readBoard } from "../../store/journal/snapshot";
 import { LocalFile } from "../../store/local/local-files";
 import type { Board } from "../../store/locate/board";
@@ -13,6 +12,10 @@ type Queue = "landing" | "commands";
 /** A number is the time since which the worker has waited to be alone. */
 type Claim = "shared" | "alone" | number;
 type Claims = Partial<Record<Queue, Claim | undefined>>;
+
+export function waitMs(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
 
 /**
  * How the workers of different runs take turns. Each writes its claim to a file of its own and then reads the others',
@@ -39,7 +42,7 @@ export class WorkerTurns {
         if (this.others(queue).every((claim) => typeof claim === "number")) return;
         this.claim(queue, since);
       }
-      await delay(POLL_MS * (1 + Math.random()));
+      await waitMs(POLL_MS * (1 + Math.random()));
     }
   }
 
@@ -50,7 +53,7 @@ export class WorkerTurns {
     const mustWait = (): boolean => this.others("commands").some((claim) => claim !== "shared");
     for (this.claim("commands", "shared"); mustWait(); this.claim("commands", "shared")) {
       this.claim("commands", undefined);
-      do await delay(POLL_MS);
+      do await waitMs(POLL_MS);
       while (mustWait());
     }
 

@@ -30,24 +30,23 @@ const GATES: Record<
  * The process must end when this resolves, which also ends a command that it has abandoned.
  */
 export async function runGates(board: Board, id: number): Promise<void> {
-  for (
-    let seen = catchUp(board, id);
-    needsWorker(seen.run) && !isWorkerAlive(board, seen.run);
-    seen = catchUp(board, id)
-  ) {
+  for (;;) {
+    const seen = catchUp(board, id);
+    pruneLocalFiles(board, seen.run);
+    if (!needsWorker(seen.run) || isWorkerAlive(board, seen.run)) return;
+
     const claimed = recordIfUnchanged(board, seen, [[{ kind: "claimed" }]]);
     if (!claimed?.run.claimedAt) continue;
 
     const attempt = new Attempt(board, claimed.run);
     const outcome = await whileCurrent(attempt, () => judge(attempt, claimed.item));
-    if (!outcome) return;
+    if (!outcome) return attempt.removeCheckouts();
 
     // A verdict or an edit that came during the gate goes first, unless the work has landed, which nothing takes back.
     const hasLanded = outcome.result === "passed" && outcome.facts?.landed !== undefined;
     if (!hasLanded) catchUp(board, id);
     const ended = { kind: "gate-ended", attempt: claimed.run.attempt, outcome } as const;
-    const { run } = transact(board, (change) => record(change, readRunAndItem(change, id), ended, null));
-    pruneLocalFiles(board, run);
+    transact(board, (change) => record(change, readRunAndItem(change, id), ended, null));
     // This may have been the work that repairs a failing base.
     if (hasLanded) catchUpPausedRuns(board);
   }
@@ -55,7 +54,6 @@ export async function runGates(board: Board, id: number): Promise<void> {
 
 async function judge(attempt: Attempt, item: BoardItem): Promise<GateOutcome> {
   try {
-    pruneLocalFiles(attempt.board, attempt.run);
     return await GATES[currentStep(attempt.run).type as keyof typeof GATES](attempt, item);
   } catch (error) {
     return { result: "stuck", reason: `The gate could not run: ${messageOf(error)}` };

@@ -1,6 +1,5 @@
 import fs from "node:fs";
 import path from "node:path";
-import { setTimeout as delay } from "node:timers/promises";
 import { commitOf, isAncestor } from "../../git/branches";
 import { type FastForward, fastForward, undoHalfFastForward } from "../../git/fast-forward";
 import { shortCommit } from "../../git/git";
@@ -19,6 +18,7 @@ import { awaitsAttempt, finalGates, ITEM_TRAILER } from "../engine/position";
 import type { Attempt } from "../gates/attempt";
 import { checksOf } from "../gates/check";
 import { type FailedTrial, flakyOutcome, runUntilFailure, setupCommands, tryOnBase } from "../gates/triage";
+import { waitMs } from "../gates/turns";
 import { isCheck, isReview } from "../steps/step-types";
 import { objectionToMerge } from "./merged-elsewhere";
 import { conflictOutcome, failedMergeOutcome, landedOutcome, obstructedOutcome } from "./outcomes";
@@ -41,6 +41,7 @@ export async function runLanding(attempt: Attempt, item: BoardItem): Promise<Gat
     if (!baseTip) return { result: "stuck", reason: `The base branch ${run.base} is gone.` };
     const outcome = takeOverFromKilledWorker(attempt, baseTip) ?? (await landOn(attempt, item, baseTip));
     if (outcome) return outcome;
+    attempt.removeCheckouts();
   }
 }
 
@@ -129,7 +130,7 @@ async function moveBase(attempt: Attempt, move: FastForward): Promise<GateOutcom
     moveNote(board, run.item).remove();
     if (result === "outdated") return undefined;
     if (tries >= LOCK_TRIES || !/\.lock\b/.test(result.reason)) return obstructedOutcome(run, result);
-    await delay(LOCK_PAUSE_MS);
+    await waitMs(LOCK_PAUSE_MS);
   }
 }
 

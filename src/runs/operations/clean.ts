@@ -16,6 +16,7 @@ import { isInside } from "../../store/locate/checkout";
 import { findRun, isLive, readItemOf, readLive } from "../../store/runs/run-files";
 import type { Run } from "../../store/runs/run-format";
 import { checkoutOf } from "../config/config";
+import { pruneLocalFiles } from "../gates/logs";
 import { remadeFilesNote } from "../landing/land";
 import { TaskBranch } from "../task-branch";
 import { listFiles } from "../wording";
@@ -53,6 +54,9 @@ export const cleanRuns = operation(CLEAN_FIELDS, (board, { id, assignee }): Clea
     const worktree = worktreeFolder(repository, name);
     if (!run || isLive(run) || (!isFix && run.worktree !== worktree) || (id ?? run.item) !== run.item) continue;
     if (assignee && snapshot.tolerating(() => readItemOf(snapshot, run))?.assignee !== assignee) continue;
+
+    // A sandbox may have ended the worker before it removed its last checkout.
+    pruneLocalFiles(board, run);
 
     const leftover = { item: run.item, worktree, branch };
     new TaskBranch(board, { ...run, worktree }).reconnect();
