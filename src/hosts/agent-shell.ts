@@ -6,7 +6,7 @@ import { HOSTS } from "./hosts";
 const OTHER_SHELL_VARIABLES = ["OPENCODE", "COPILOT_CLI"];
 
 /** The variable, such as CODEX_CI, which shows that an agent's shell started this process. `ignored` shows nothing. */
-export function hostMarkerIn(environment: Environment, ignored: string[] = []): string | undefined {
+export function agentSignIn(environment: Environment, ignored: string[] = []): string | undefined {
   const variables = [...HOSTS.flatMap(({ shellVariables }) => shellVariables), ...OTHER_SHELL_VARIABLES];
   return variables.find((name) => environment[name] && !ignored.includes(name));
 }
@@ -15,3 +15,6 @@ export function hostMarkerIn(environment: Environment, ignored: string[] = []): 
 export function chosenName(as: string | undefined, fromEnvironment: string | undefined): string | undefined {
   return (currentWorkTurn() && fromEnvironment) || as || fromEnvironment || undefined;
 }
+
+/** @deprecated The old name of `agentSignIn`. */
+export const hostMarkerIn = agentSignIn;

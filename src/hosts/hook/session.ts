@@ -6,7 +6,7 @@ import { isLeased } from "../../store/local/lease";
 import { openBoardAt } from "../../store/locate/board";
 import { currentBatch } from "../../store/mail/batch";
 import { hostedAgent } from "../agent";
-import { hostMarkerIn } from "../agent-shell";
+import { agentSignIn } from "../agent-shell";
 import type { Hook } from "./event";
 
 // What kind of session an event comes from.
@@ -25,7 +25,7 @@ export function isLeftToLoop({ board, agent }: Hook): boolean {
 export function callerOfPrompt(hook: Hook): Caller {
   const { host, event } = hook;
   // A client that an agent started from its shell has that shell's variables, and its prompt is the agent's.
-  const agentSign = hostMarkerIn(process.env, host.hooksHaveShellVariables ? host.shellVariables : []);
+  const agentSign = agentSignIn(process.env, host.hooksHaveShellVariables ? host.shellVariables : []);
   return {
     name: HUMAN,
     agentSign,
