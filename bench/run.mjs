@@ -1,5 +1,5 @@
 // npm run bench -- [suite...] [--seed 7] [--sizes 10,1000,10000] [--rounds 15]
-import { fork } from "node:child_process";
+import { execFileSync, fork } from "node:child_process";
 import { once } from "node:events";
 import os from "node:os";
 import path from "node:path";
@@ -24,6 +24,8 @@ console.log(
   `Node ${process.version}, ${os.cpus().length} × ${os.cpus()[0]?.model}, seed ${settings.seed}, medians of ${settings.rounds}`,
 );
 console.log("Columns: items and messages, time, bare Node's time, their ratio, peak memory, output, target");
+// The code caches that an installation makes, instead of those that earlier commands happened to leave.
+execFileSync(process.execPath, [path.join(import.meta.dirname, "../dist/warm-cache.js")]);
 const judged = [];
 for (const suite of positionals.length > 0 ? positionals : usual) {
   console.log(`\n${suite}`);

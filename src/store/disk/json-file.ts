@@ -25,9 +25,9 @@ export function parseJsonFile<T>(file: string, text: string, schema: () => z.Zod
       hasConflictMarkers(text) ? "holds git conflict markers" : `is not valid JSON (${messageOf(error)})`,
     );
   }
-  const fault = built(schema).safeParse(value).error?.issues[0];
-  if (!fault) return value as T;
-  const place = fault.path.join(".");
+  if (z.validate(built(schema), value)) return value as T;
+
+  const place = built(schema).safeParse(value).error?.issues[0]?.path.join(".");
   throw damaged(file, place ? `has a missing or invalid "${place}"` : "does not hold a JSON object");
 }
 
