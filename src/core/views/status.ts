@@ -1,6 +1,6 @@
 import { type Checked, optional } from "../../fields/field";
 import { agentName, listOf } from "../../fields/values";
-import { readAllItems } from "../../store/items/all-items";
+import { eachOfAllItems } from "../../store/items/all-items";
 import type { BoardItem } from "../../store/items/item-format";
 import { readBoard } from "../../store/journal/snapshot";
 import { SCHEMA_VERSION } from "../../store/locate/board";
@@ -28,10 +28,18 @@ export type StatusFilter = Checked<typeof STATUS_FILTER>;
 
 /** Every item and every inbox's counts. Opens no message. */
 export const readStatus = operation(STATUS_FILTER, (board, filter): BoardStatus => {
+  const status = readStatusLazily(board, filter);
+  return { ...status, items: [...status.items] };
+});
+
+/** The same, but each item is read only when its turn comes, so that a large board need not be held in memory. */
+export const readStatusLazily = operation(STATUS_FILTER, (board, filter) => {
   const snapshot = readBoard(board);
-  const items = readAllItems(snapshot).filter((item) => matchesFilter(item, filter));
+  function* items(): Generator<BoardItem> {
+    for (const item of eachOfAllItems(snapshot)) if (matchesFilter(item, filter)) yield item;
+  }
   const inboxes = readInboxes(snapshot).filter(({ agent }) => agent === (filter.agent ?? agent));
-  return { schemaVersion: SCHEMA_VERSION, items, inboxes };
+  return { schemaVersion: SCHEMA_VERSION, items: items(), inboxes };
 });
 
 export function matchesFilter(item: BoardItem, { states, agent }: StatusFilter): boolean {
