@@ -3,6 +3,7 @@ import fs from "node:fs";
 import net from "node:net";
 import path from "node:path";
 import { createInterface } from "node:readline";
+import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BIN } from "../support/bench.mjs";
 
@@ -10,10 +11,12 @@ const SETTLE_MS = 200;
 /** Long enough to hold one of the full looks that an idle loop takes now and then. */
 const IDLE_MS = 45_000;
 
-/** From the start of the `send` that gives an agent a move until its command runs, and what an idle loop costs. */
+/** From the change that gives an agent a move until its command runs, and what an idle loop costs. */
 export default async function work(bench) {
   for (const size of bench.sizes) {
     const cwd = bench.board(size);
+    // A board that grew through commands has its index already.
+    bench.json(cwd, ["inbox", "builder"]);
     const fifo = path.join(cwd, "started");
     bench.run("mkfifo", [fifo]);
     // Read and write, so that the pipe stays open between commands.
@@ -30,17 +33,16 @@ export default async function work(bench) {
     };
 
     await untilIdle();
+    await bench.inTurns({ name: "a change → work's command runs", size, target: 3 }, async () => {
+      await sleep(SETTLE_MS + Math.random() * 50);
+      const send = bench.start(cwd, ["send", "builder", "News", "--from", "implementer", "--json"], "pipe");
+      const [ranAt, { message }] = await Promise.all([once(starts, "data").then(Date.now), json(send.child.stdout)]);
+      await untilIdle();
+      // A message is dated before it is written, so this includes the write.
+      return { ms: ranAt - Date.parse(message.at) };
+    });
     if (process.platform === "linux")
       await bench.idleCost({ name: "an idle work", size, mostMb: 20 }, child.pid, IDLE_MS);
-    await bench.inTurns({ name: "send starts → work's command runs", size, target: 3 }, async () => {
-      await sleep(SETTLE_MS + Math.random() * 50);
-      const started = performance.now();
-      bench.start(cwd, ["send", "builder", "News", "--from", "implementer", "--json"]);
-      await once(starts, "data");
-      const ms = performance.now() - started;
-      await untilIdle();
-      return { ms };
-    });
 
     child.kill();
     await exited;

@@ -226,6 +226,21 @@ test("a run goes on after the person has retried it, and given the verdict that 
   expect(project.read("cart.js")).toBe("sum\n");
 });
 
+test("a failing base gets one fix, and once the person has merged it, an idle loop goes on by itself", async () => {
+  const project = shop({ defaultFlow: "change" }, { bug: "" });
+  const ids = [add(project), add(project)];
+  const fix = `git rm bug; git commit -m Fix; board run done --output '{"result":"fixed","reason":"A bug"}'`;
+  const implement = `echo sum > $WARLOCK_ITEM.js; git add .; git commit -m Sum; ${SUBMIT}`;
+  const { output } = start(project, `case $PWD in *-fix-*) ${fix} ;; *) ${implement} ;; esac`, ["--gates"]);
+  const pauses = () => ids.map((id) => readBoardItem(id, project.path).run?.pause).sort();
+  await until(() => expect(pauses()).toEqual(["base-fix", "fix-merge"]));
+  expect(mailTo("human", project)).toHaveLength(1);
+
+  project.git("merge", project.git("branch", "--list", "--format=%(refname)", "board/*-fix-*"));
+  await until(() => expect(ids.map((id) => stateOf(project, id))).toEqual(["ready-for-review", "ready-for-review"]));
+  expect(messagesOf(linesOf(output.stdout), "started")).toHaveLength(3);
+});
+
 test("a loop that was suspended until another took over starts nothing more", async () => {
   const project = projectWithBoard();
   const { output, done } = start(project, "touch started", []);
