@@ -33,7 +33,7 @@ test("the guide's evening gives each agent a run, and each host's command its pe
   ]);
 
   project.run(["add", "More"]);
-  expect(runWith("codex", project, codex)).toContain(`${project.file(".git")}\n-\nYou are codex`);
+  expect(runWith("codex", project, codex)).toContain(`${project.file(".git/worktrees/4")}\n-\nYou are codex`);
 });
 
 test.each([

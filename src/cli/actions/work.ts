@@ -32,6 +32,7 @@ export const main: Main = runnable(
     if (given.exec === undefined)
       throw badArgument("Name the command that starts the agent.", `For example: board ${WORK.examples[0]}`);
     const input = parseInput(objectSchema(WORK_FIELDS), { agent: call.caller.name, ...given });
+    keepMemorySmall();
     const isBoardNamed = call.whereabouts.root !== undefined;
     return work(call.board, { ...input, isBoardNamed }, printer(call, input.agent));
   },
@@ -60,4 +61,10 @@ function printer(call: Call, agent: string): (event: WorkEvent) => void {
       `${style.paint("dim", now.toTimeString().slice(0, 8))} ${agent}: ${style.line(event.message)}${log}\n`,
     );
   };
+}
+
+/** V8 would let its heap grow with each look at the board and keep it all night: 60 MB more on a board of 10,000 items. */
+function keepMemorySmall(): void {
+  const { setFlagsFromString } = process.getBuiltinModule("node:v8");
+  setFlagsFromString("--optimize-for-size --semi-space-growth-factor=1 --no-opt");
 }
