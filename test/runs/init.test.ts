@@ -142,6 +142,11 @@ test.each([
   ]);
 });
 
+test.each(["package.json", "api/pyproject.toml"])("a warning names a %s that does not parse", (file) => {
+  const { checks, warnings } = initBoardRuns(repositoryOf({ [file]: '{"a": 1,}', "Cargo.toml": "" }).path);
+  expect([checks, warnings]).toEqual([[CARGO], [expect.stringContaining(`${file} does not parse`)]]);
+});
+
 test.each([
   ["2.9.5", true],
   ["2.37.7", true],

@@ -1,4 +1,4 @@
-import { isObject, parseObject } from "../config/shape";
+import { isObject } from "../config/shape";
 import type { ProjectFolder } from "./project-folder";
 import type { Recipe } from "./toolchain";
 
@@ -73,7 +73,7 @@ const WATCHERS: [script: RegExp, flag: string][] = [
 
 export function javascript(folder: ProjectFolder): Recipe | undefined {
   if (!folder.has("package.json")) return undefined;
-  const manifest = manifestAt(folder, "package.json");
+  const manifest = folder.parsed("package.json", JSON.parse);
   const manager = managerOf(folder, manifest);
   const lock = manager.locks.find((file) => folder.hasLock(file, "package.json"));
   const isWorkspace = "workspaces" in manifest || /^packages:/m.test(folder.read("pnpm-workspace.yaml"));
@@ -114,7 +114,7 @@ function checksOf(
   manager: Manager,
   isWorkspace: boolean,
 ): Record<string, string> {
-  const members = isWorkspace ? folder.find(/\/package\.json$/).map((file) => manifestAt(folder, file)) : [];
+  const members = isWorkspace ? folder.find(/\/package\.json$/).map((file) => folder.parsed(file, JSON.parse)) : [];
   const checks: Record<string, string> = {};
   for (const name of SCRIPTS) {
     const script = scriptOf(manifest, name);
@@ -137,9 +137,4 @@ function scriptOf({ scripts }: Record<string, unknown>, name: string): string | 
 function againstWatching(script: string, manager: Manager): string {
   const flag = WATCHERS.find(([watcher]) => watcher.test(script))?.[1];
   return flag ? ` ${manager === NPM ? "-- " : ""}${flag}` : "";
-}
-
-function manifestAt(folder: ProjectFolder, file: string): Record<string, unknown> {
-  const manifest = parseObject(folder.read(file));
-  return isObject(manifest) ? manifest : {};
 }

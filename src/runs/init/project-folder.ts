@@ -3,6 +3,7 @@ import path from "node:path";
 import { git } from "../../git/git";
 import { bestEffort } from "../../store/disk/disk";
 import { encodingOf } from "../../store/disk/text";
+import { isObject } from "../config/shape";
 
 /** Deep enough for `services/api`. */
 const DEEPEST = 2;
@@ -18,6 +19,7 @@ interface Listing {
   tracked: Set<string>;
   /** The tracked files, and those that `git add -A` would add. */
   files: Set<string>;
+  onUnreadable(file: string, error: unknown): void;
 }
 
 /** A folder of the project as a fresh checkout will have it: without the files that git ignores. */
@@ -67,6 +69,17 @@ export class ProjectFolder {
     return bytes ? new TextDecoder(encodingOf(bytes)).decode(bytes).replace(/\r\n?/g, "\n") : "";
   }
 
+  /** The keys of a JSON or TOML file. One that is missing or does not parse has none, and the second is reported. */
+  parsed(file: string, parse: (text: string) => unknown): Record<string, unknown> {
+    try {
+      const value = this.has(file) && parse(this.read(file));
+      return isObject(value) ? value : {};
+    } catch (error) {
+      this.listing.onUnreadable(this.pathOf(file), error);
+      return {};
+    }
+  }
+
   /** The files at any depth whose path from this folder matches, apart from examples and other people's code. */
   find(pattern: RegExp): string[] {
     const prefix = this.pathOf("");
@@ -81,10 +94,19 @@ export class ProjectFolder {
 }
 
 /** The top folder, then each one under it that has a file matching `manifest`. A folder comes before those in it. */
-export function projectFolders(top: string, manifest: RegExp): [ProjectFolder, ...ProjectFolder[]] {
+export function projectFolders(
+  top: string,
+  manifest: RegExp,
+  onUnreadable: Listing["onUnreadable"],
+): [ProjectFolder, ...ProjectFolder[]] {
   const list = (...options: string[]): string[] => git(top, ["ls-files", "-z", ...options]).split("\0");
   const tracked = new Set(list("--cached"));
-  const listing = { top, tracked, files: new Set([...tracked, ...list("--others", "--exclude-standard")]) };
+  const listing = {
+    top,
+    tracked,
+    onUnreadable,
+    files: new Set([...tracked, ...list("--others", "--exclude-standard")]),
+  };
   const root = new ProjectFolder(listing, "");
 
   const names = root

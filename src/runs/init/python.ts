@@ -1,5 +1,4 @@
 import { parse as parseToml } from "smol-toml";
-import { bestEffort } from "../../store/disk/disk";
 import { isObject } from "../config/shape";
 import type { ProjectFolder } from "./project-folder";
 import { FOR_WINDOWS, type Recipe, word } from "./toolchain";
@@ -30,7 +29,7 @@ export function python(folder: ProjectFolder): Recipe | undefined {
   const looseTests = folder.find(/^(tests?\/)?test_[^/]*\.py$/);
   if (files.length === 0 && (folder.name !== "" || looseTests.length === 0)) return undefined;
 
-  const pyproject = bestEffort(() => parseToml(folder.read("pyproject.toml"))) ?? {};
+  const pyproject = folder.parsed("pyproject.toml", parseToml);
   const usesUv = "project" in pyproject || hasUvWorkspace(pyproject) ? isUvProject(folder, pyproject) : false;
   const namesPytest = folder.has("pytest.ini") || files.some((file) => /\bpy\.?test\b/.test(folder.read(file)));
   const runner = folder.has("manage.py") && !namesPytest ? "manage.py test" : "-m pytest";

@@ -1,3 +1,5 @@
+import type { Warnings } from "../../advice";
+import { messageOf } from "../../errors";
 import { cargo, go, java } from "./compiled";
 import { javascript } from "./javascript";
 import { testTargetIn } from "./makefile";
@@ -24,8 +26,10 @@ interface Part extends Recipe {
 }
 
 /** Finds every project in a checkout, such as a Rust crate at the top and a package.json in `web`. */
-export function surveyProject(top: string): Survey {
-  const folders = projectFolders(top, MANIFEST);
+export function surveyProject(top: string, warnings: Warnings): Survey {
+  const folders = projectFolders(top, MANIFEST, (file, error) =>
+    warnings.add(`${file} does not parse, so the config may lack its commands: ${messageOf(error).split("\n")[0]}`),
+  );
   const found = TOOLCHAINS.flatMap((toolchain) => partsOf(toolchain, folders));
   const parts = withMakefile(folders[0], found);
   const namesTools = parts.filter(hasChecks).length > 1;

@@ -40,7 +40,7 @@ export function writeConfig(board: Board): { written: WrittenConfig; needs: stri
     return { written: { file, created: false, checks: [], message }, needs: [] };
   }
 
-  const survey = surveyProject(top);
+  const survey = surveyProject(top, board.warnings);
   const ignored = ignoreLeftovers(top, survey);
   const { setup, needs } = survey;
   const checks = survey.checks.map((check) => ({ ...check, timeoutSec: DEFAULT_TIMEOUT_SEC }));
