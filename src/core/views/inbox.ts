@@ -22,8 +22,6 @@ import { HUMAN } from "../rules/states";
 import { shellWord } from "../shell-word";
 import { type Contents, readOpenContents, unattendedMail } from "./contents";
 
-export { unattendedMail };
-
 const ENTRIES_SHOWN = 10;
 const CHARACTERS_SHOWN = 100;
 const REASON_CHARACTERS = 400;

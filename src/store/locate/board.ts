@@ -64,8 +64,6 @@ export function readBoardFile(board: Board): BoardFile {
   );
 }
 
-export { readBoardFile as readMarker };
-
 /** A path inside the board, as the user would type it. */
 export function shownPath(board: Board, file: string): string {
   return `${board.shownDirectory}/${file}`;

@@ -13,8 +13,6 @@ import {
 } from "./checkout";
 import { BOARD_DIRECTORY, BOARD_FILE, CURSORS, JOURNAL } from "./layout";
 
-export { BOARD_DIRECTORY };
-
 export interface Whereabouts {
   /** Default: the process's folder. */
   cwd?: string | undefined;
