@@ -8,6 +8,7 @@ const CLIENTS = [
   "@openai/codex@0.177.4",
   "@google/gemini-cli@0.72.0",
   "@cursor/sdk@1.5.3",
+  "@github/copilot@1.0.102",
 ];
 
 /**
