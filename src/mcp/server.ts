@@ -1,5 +1,6 @@
 import {
   type CallToolResult,
+  CLIENT_INFO_META_KEY,
   type JSONRPCMessage,
   type Tool as ListedTool,
   McpServer,
@@ -46,7 +47,7 @@ function createServer(transport: Transport, whereabouts: Whereabouts, names: Ser
   const { server } = mcp;
   server.registerCapabilities({ tools: {} });
   server.setRequestHandler("tools/list", () => ({ tools: [...TOOLS].map(([name, tool]) => listed(name, tool)) }));
-  server.setRequestHandler("tools/call", async ({ params }, { mcpReq: { id, signal } }) => {
+  server.setRequestHandler("tools/call", async ({ params }, { mcpReq: { id, signal, envelope } }) => {
     let board: Board | undefined;
     try {
       const tool = TOOLS.get(params.name);
@@ -60,7 +61,9 @@ function createServer(transport: Transport, whereabouts: Whereabouts, names: Ser
         caller: {
           mayBeElsewhere: true,
           get name(): string {
-            return agentOfServer(names, server.getClientVersion()?.name);
+            // Since protocol 2026-07-28 a client names itself in each request, and no longer in a handshake.
+            const client = (envelope as Record<string, { name?: string }> | undefined)?.[CLIENT_INFO_META_KEY];
+            return agentOfServer(names, (client ?? server.getClientVersion())?.name);
           },
         },
         afterReply: (effect) => transport.afterReply(id, signal, effect),

@@ -14,7 +14,7 @@ import { takeWorkAtOnce } from "../../src/runs/backlog/take";
 import { openBoard } from "../../src/store/locate/board";
 import { Scene } from "../support/crash-scene";
 import { crashTable, Trial } from "../support/crash-table";
-import { isCommit, killedAfterCommit, killedAt } from "../support/faults";
+import { isLink, killedAfterLink, killedAt } from "../support/faults";
 import { BOARD, emptyProject, projectWithBoard } from "../support/project";
 
 const COMMIT = "c0ffee".padEnd(40, "0");
@@ -84,7 +84,7 @@ const repairOf = (given) => ({ given, change: fix, isRepeatable: true });
 const finishing = (given) => ({ given, change: ({ board }) => raiseCursor(board, "reviewer", 0), isRepeatable: true });
 
 function editByHandAfterCrash(project) {
-  killedAfterCommit(() => verdict({ board: open(project) }));
+  killedAfterLink(() => verdict({ board: open(project) }));
   const file = `${BOARD}/items/0001-orders.json`;
   project.write(file, project.read(file).replace("Orders", "Orders, by hand"));
 }
@@ -92,7 +92,7 @@ function editByHandAfterCrash(project) {
 crashTable(busyProject, {
   "doctor --fix of a cursor": repairOf((project) => project.write(`${BOARD}/cursors/reviewer`, "9\n")),
   "doctor --fix of a hole": repairOf((project) => project.remove(`${BOARD}/.journal/4`)),
-  "doctor --fix of staged files": repairOf((project) => killedAt(isCommit, () => verdict({ board: open(project) }))),
+  "doctor --fix of staged files": repairOf((project) => killedAt(isLink, () => verdict({ board: open(project) }))),
   "keeping a hand edit": finishing(editByHandAfterCrash),
 });
 

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import * as library from "../../src";
 import { WarlockError } from "../../src/errors";
-import { intercepting, isCommit, isSync, systemError } from "../support/faults";
+import { intercepting, isLink, isSync, systemError } from "../support/faults";
 import { AGENTS, emptyModel, INBOXES, step } from "../support/model";
 import { readTree, restoreTree } from "../support/power-cut";
 import { projectWithBoard } from "../support/project";
@@ -109,7 +109,7 @@ function happen({ command, point, rival, isKilled }, cwd) {
     if (isKilled && index >= point) throw systemError("killed", operation);
     if (rival && index === point) rivalCode = perform(rival, cwd);
     const result = isSync(operation) ? undefined : go();
-    hasCommitted ||= isCommit(operation);
+    hasCommitted ||= isLink(operation);
     return result;
   };
   const code = intercepting(hook, () => perform(command, cwd));

@@ -2,7 +2,7 @@ import { moveItem } from "../../core/operations/move";
 import { STATE } from "../../core/rules/states";
 import { readOverview, readRecentOverview } from "../../core/views/overview";
 import { itemStatus, showItem, waitForState } from "../../core/views/show";
-import { briefOf, readStatus } from "../../core/views/status";
+import { briefOf, readStatusLazily } from "../../core/views/status";
 import { type Given, optional } from "../../fields/field";
 import { itemId, yesOrNo } from "../../fields/values";
 import type { Outcome } from "../action";
@@ -10,6 +10,7 @@ import type { Call } from "../arguments/call";
 import { refuseFlags } from "../arguments/input";
 import { ACTIONS } from "../launch/catalog";
 import { mainOf } from "../main";
+import { PrintedItems } from "../output/report";
 import { withWaitingLine } from "../output/waiting-line";
 import { changedItem, itemDetails } from "../text/item";
 import { overviewText } from "../text/overview";
@@ -66,8 +67,8 @@ function list({ states, agent, staleAfterMs, brief, all }: StatusInput, call: Ca
     return { result: overview, text: (style) => overviewText(style, overview, whenEmpty, all ?? states !== undefined) };
   }
 
-  const status = call.perform(readStatus, { states, agent });
-  const items = brief ? status.items.map(briefOf) : status.items;
+  const status = call.perform(readStatusLazily, { states, agent });
+  const items = new PrintedItems(status.items, brief ? briefOf : (item) => item);
   // Only on request, since it opens the messages.
   const stale =
     staleAfterMs === undefined ? [] : call.perform(readRecentOverview, { states, agent, staleAfterMs }).stale;

@@ -1,6 +1,6 @@
 import type { Notice } from "../../advice";
 import type { Caller } from "../../core/caller";
-import { hostMarkerIn } from "../../hosts/agent-shell";
+import { agentSignIn } from "../../hosts/agent-shell";
 import { currentWorkTurn } from "../../process/work-turn";
 import { type Board, openBoard } from "../../store/locate/board";
 import type { Whereabouts } from "../../store/locate/locate";
@@ -44,7 +44,7 @@ export class Call {
 }
 
 function shellCaller(): Caller {
-  const agentSign = hostMarkerIn(process.env);
+  const agentSign = agentSignIn(process.env);
   return {
     name: process.env.WARLOCK_AGENT?.trim() || undefined,
     agentSign,

@@ -1,8 +1,11 @@
 import { type Notice, worded } from "../../advice";
 import { type Envelope, exitCodeOf, failureEnvelope } from "../../core/envelope";
 import { formatJson } from "../../store/disk/text";
+import type { BoardItem } from "../../store/items/item-format";
 import { styleFor } from "../text/style";
 import { exitCodeAfterOutput, mayBeTerminal, STDERR, STDOUT, writeAll } from "./output";
+
+const PIECE_CHARACTERS = 32 * 1024;
 
 export function printHelp(text: string): number {
   writeAll(STDOUT, text);
@@ -31,11 +34,43 @@ export function printWarnings(warnings: Notice[]): void {
 }
 
 export function printEnvelope(envelope: Envelope): boolean {
-  const json = formatJson(envelope);
+  const escaped = stdoutEscaper();
+  const { items } = envelope as { items?: unknown };
+  if (!(items instanceof PrintedItems)) return writeAll(STDOUT, escaped(formatJson(envelope)));
+
+  const json = escaped(formatJson({ ...envelope, items: [] }));
+  const inside = json.indexOf('"items": [') + '"items": ['.length;
+  return [json.slice(0, inside), ...items.pieces, json.slice(inside)].every((piece) => writeAll(STDOUT, piece));
+}
+
+/**
+ * An envelope's `items`, each turned into output as soon as it is read. Keeping 10,000 items as objects until the end
+ * would cost a fifth more time, in the garbage collector.
+ */
+export class PrintedItems {
+  readonly pieces: Buffer[] = [];
+
+  constructor(items: Iterable<BoardItem>, shown: (item: BoardItem) => unknown) {
+    const escaped = stdoutEscaper();
+    let text = "";
+    let separator = "";
+    for (const item of items) {
+      // Inside two lists, an item gets the indent that it has in the envelope.
+      text += separator + JSON.stringify([[shown(item)]], null, 2).slice("[\n  [".length, -"\n  ]\n]".length);
+      separator = ",";
+      if (text.length < PIECE_CHARACTERS) continue;
+      this.pieces.push(Buffer.from(escaped(text)));
+      text = "";
+    }
+    if (separator) this.pieces.push(Buffer.from(escaped(`${text}\n  `)));
+  }
+}
+
+function stdoutEscaper(): (json: string) => string {
   // PowerShell reads a pipe in the console's code page, in which only ASCII comes through whole.
-  if (process.platform === "win32") return writeAll(STDOUT, json.replace(/[\x7f-\uffff]/g, jsonEscape));
+  if (process.platform === "win32") return (json) => json.replace(/[\x7f-\uffff]/g, jsonEscape);
   // JSON leaves the 8-bit control characters as they are, and some terminals obey them.
-  return writeAll(STDOUT, mayBeTerminal(STDOUT) ? json.replace(/[\x7f-\x9f]/g, jsonEscape) : json);
+  return mayBeTerminal(STDOUT) ? (json) => json.replace(/[\x7f-\x9f]/g, jsonEscape) : (json) => json;
 }
 
 export function jsonEscape(character: string): string {
