@@ -1,13 +1,13 @@
 import type { Advice, Notice } from "../advice";
 import type { Caller } from "../core/caller";
 import { HUMAN } from "../core/rules/states";
-import { hostMarkerIn } from "../hosts/agent-shell";
+import { agentSignIn } from "../hosts/agent-shell";
 
 // The page's user: who they are to an operation, and how advice is put to them.
 
 /** An agent that starts the server has its key, so the page is then no sign of a person. */
 export function pageCaller(): Caller {
-  const agentSign = hostMarkerIn(process.env);
+  const agentSign = agentSignIn(process.env);
   return { name: HUMAN, isPerson: agentSign === undefined, agentSign };
 }
 
