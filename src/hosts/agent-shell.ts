@@ -15,6 +15,3 @@ export function agentSignIn(environment: Environment, ignored: string[] = []): s
 export function chosenName(as: string | undefined, fromEnvironment: string | undefined): string | undefined {
   return (currentWorkTurn() && fromEnvironment) || as || fromEnvironment || undefined;
 }
-
-/** @deprecated The old name of `agentSignIn`. */
-export const hostMarkerIn = agentSignIn;
