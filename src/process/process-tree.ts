@@ -9,16 +9,12 @@ import { bestEffort } from "../store/disk/disk";
  */
 const GUARD = "( (trap '' TERM; read _ <&3; kill -s TERM 0; sleep 2; kill -s KILL 0) >/dev/null 2>&1 & )";
 
-// Node's "pipes" are sockets. `echo > /dev/stderr` fails on a socket, and in Codex's sandbox a Node program
-// prints nothing to one. So the command writes to a real pipe, from which `cat` passes its output on.
+// Node's "pipes" are sockets. `echo > /dev/stderr` fails on a socket, and in Codex's sandbox a Node program can
+// neither read nor write one. So a command with a log gets real pipes, and `cat` passes the text through them.
 const RELAY = "(trap '' TERM; exec cat)";
 const REPORTING_EXIT = '{ /bin/sh -c "$1" 3<&- 4>&-; echo $? >&3; }';
-const SCRIPTS = {
-  direct: `${GUARD}; exec /bin/sh -c "$1" 3<&-`,
-  // The last `read` keeps the shell alive, so that its own exit is never taken for the command's.
-  merged: `${GUARD}; ${REPORTING_EXIT} 2>&1 | ${RELAY}; exec >&- 2>&-; read _ <&3`,
-  apart: `${GUARD}; { { ${REPORTING_EXIT} | ${RELAY} >&4; } 2>&1 | ${RELAY} >&2; } 4>&1; exec >&- 2>&-; read _ <&3`,
-};
+/** Keeps the outer shell alive, so that its own exit is never taken for the command's. */
+const LINGER = "exec >&- 2>&-; read _ <&3";
 
 const STDERR = 2;
 const WINDOWS_STOP_SIGNALS = ["SIGINT", "SIGBREAK", "SIGHUP"] as const;
@@ -40,8 +36,15 @@ export function spawnTree({ run, cwd, env, input, log, output }: Launch): ChildP
   if (process.platform === "win32")
     return endingWithUs(spawn(run, { cwd, env, stdio, shell: true, windowsHide: true }));
 
-  const script = SCRIPTS[log ? (output ? "apart" : "merged") : "direct"];
+  const script = `${GUARD}; ${log ? relaying(input !== undefined, output !== undefined) : 'exec /bin/sh -c "$1" 3<&-'}`;
   return spawn("/bin/sh", ["-c", script, "sh", run], { cwd, env, stdio: [...stdio, "pipe"], detached: true });
+}
+
+/** Shell text that runs "$1" between real pipes, and writes its exit code to descriptor 3. */
+function relaying(hasInput: boolean, keepsStdoutApart: boolean): string {
+  const command = hasInput ? `cat | ${REPORTING_EXIT}` : REPORTING_EXIT;
+  if (!keepsStdoutApart) return `${command} 2>&1 | ${RELAY}; ${LINGER}`;
+  return `{ { ${command} | ${RELAY} >&4; } 2>&1 | ${RELAY} >&2; } 4>&1; ${LINGER}`;
 }
 
 /** Windows has no gentle way to end a console program, so there either signal kills. */

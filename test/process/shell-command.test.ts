@@ -19,9 +19,9 @@ function shell() {
   return { project, file, log, run };
 }
 
-test("the log has the command, and both streams in order, even through /dev/stderr", async () => {
+test("the log has the command, and both streams in order, even through /dev/stdin and /dev/stderr", async () => {
   const { log, run } = shell();
-  const command = "cat; echo two > /dev/stderr; echo three; exit 7";
+  const command = "cat /dev/stdin; echo two > /dev/stderr; echo three; exit 7";
   expect(await run(command, { input: "one\n" })).toBe("exited with 7");
   expect(log.read()).toBe(`$ ${command}\none\ntwo\nthree\n`);
 });
@@ -74,6 +74,12 @@ test("a time limit ends the command, and one too long for a timer does not", asy
   const { run } = shell();
   expect(await run("sleep 600", { timeoutSec: 0.05 })).toBe("timed out after 0.05 s");
   expect(await run("sleep 0.05", { timeoutSec: 2 ** 40 })).toBeUndefined();
+});
+
+test("a command need not read a large input, and ending its own process group is a failure", async () => {
+  const { file, run } = shell();
+  expect(await run("true", { input: "x".repeat(2 ** 22), output: file("reply") })).toBeUndefined();
+  expect(await run("kill 0; sleep 600")).toBe("was ended by SIGTERM");
 });
 
 test("a command that cannot start says so", async () => {

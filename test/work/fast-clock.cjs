@@ -4,5 +4,6 @@ const SPEED = 20;
 const now = performance.now.bind(performance);
 const { setTimeout } = globalThis;
 performance.now = () => now() * SPEED;
-// Only short delays, or a command's time limit would shrink too.
+process.uptime = () => performance.now() / 1000;
+// Only delays up to the longest rest, so that a command keeps its hour.
 globalThis.setTimeout = (callback, ms, ...values) => setTimeout(callback, ms <= 600_000 ? ms / SPEED : ms, ...values);

@@ -25,7 +25,7 @@ const BACKLOG = [
 const [STUCK, LANDING] = [5, [1, 2, 3, 4, 6, 7, 8]];
 /** More nights: NIGHT_SEEDS=2,3,4 npx vitest run night */
 const SEEDS = (process.env.NIGHT_SEEDS ?? "1").split(",").map(Number);
-const NIGHT_MS = Number(process.env.NIGHT_MS ?? 300_000);
+const NIGHT_MS = 300_000;
 
 function evening() {
   const project = repositoryWithBoard();
