@@ -3,8 +3,10 @@ import fc from "fast-check";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import * as library from "../../../src";
 import { overviewText } from "../../../src/cli/text/overview";
+import { summaryOf } from "../../../src/core/rules/asks";
 import { lookUpAmong } from "../../../src/core/rules/dependencies";
 import { readyItems } from "../../../src/core/rules/next-move";
+import { isFinished } from "../../../src/core/rules/run-rules";
 import { readContents, readOpenContents, readOpenItems } from "../../../src/core/views/contents";
 import { inboxViewOf } from "../../../src/core/views/inbox";
 import { readLog } from "../../../src/core/views/log";
@@ -83,7 +85,9 @@ function withIndexHidden(_project: Project, action) {
 function viewsAbout(project: Project, pick: number) {
   const inboxes = (read) => (board) => {
     const contents = read(readBoard(board));
-    return [contents.inboxes, ...[undefined, ...AGENTS].map((agent) => inboxViewOf(contents, agent))];
+    const openIds = contents.items.filter((item) => !isFinished(item)).map((item) => item.id);
+    const aboutOpenWork = contents.messages.filter(({ item }) => openIds.includes(item)).map(summaryOf);
+    return [contents.inboxes, aboutOpenWork, ...[undefined, ...AGENTS].map((agent) => inboxViewOf(contents, agent))];
   };
   const status = (read, filter) => (board) => overviewText(PLAIN, read(board, filter), "", "states" in filter);
   const ready = (read) => (board) => {
