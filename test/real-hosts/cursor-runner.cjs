@@ -25,7 +25,7 @@ async function main(sdk, calls) {
   const { createHooksRuntime } = load("./src/agent/local-executor.ts");
 
   const replies = {};
-  for (const transport of ["here-document", "stdin"]) {
+  for (const transport of ["stdin", "here-document"]) {
     const options = { useCommandHookStdinTransport: transport === "stdin", includeEnterpriseHooks: false };
     const { hookExecutor } = (await createHooksRuntime({ projectRoot: process.cwd() }, options)).createSessionRuntime();
     replies[transport] = [];

@@ -43,7 +43,7 @@ test("without board, Cursor's hook runner neither denies nor holds", () => {
   expect(JSON.stringify(replies)).not.toMatch(/deny|followup|"continue":false/);
 });
 
-test("with the hook line of release 0.1.0 no event arrives, and doctor says so until setup has run", () => {
+test("with the hook line of release 0.1.0 a here-document does not arrive, and doctor says so until setup has run", () => {
   const project = projectSetUp("cursor");
   project.write(".cursor/hooks.json", project.read(".cursor/hooks.json").replaceAll("hook cursor", "$& || exit 0"));
   repliesIn(project);

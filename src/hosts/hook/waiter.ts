@@ -3,6 +3,7 @@ import { spawnSelf } from "../../process/self";
 import { catchUpPausedRuns } from "../../runs/engine/catch-up";
 import { readLiveRuns } from "../../runs/operations/view";
 import { randomName } from "../../store/disk/disk";
+import { readBoard } from "../../store/journal/snapshot";
 import { changeDetector, waitFor } from "../../store/journal/wait";
 import { idleNote, inboxStamp, waiterNote } from "../../store/local/hook-files";
 import { inboxOf } from "../../store/mail/inbox-files";
@@ -72,7 +73,8 @@ function mayHaveWaiter(hook: Hook): boolean {
 export async function awaitNewDuty(hook: Hook, timeoutMs = WAITER_SECONDS * 1000): Promise<boolean> {
   const { host, board, agent, event } = hook;
   const [waiter, idle, token] = [waiterNote(board, agent), idleNote(board, agent), randomName()];
-  const currentDuties = dutyReader(hook);
+  let lookAgain = new AbortController();
+  const currentDuties = dutyReader(hook, () => lookAgain.abort());
 
   const look = (): boolean | undefined => {
     // A newer waiter has written its own token.
@@ -93,20 +95,30 @@ export async function awaitNewDuty(hook: Hook, timeoutMs = WAITER_SECONDS * 1000
   try {
     // The token is never removed, since a newer waiter may have just replaced it.
     waiter.write(token);
-    return (await waitFor(board, { folder: ".local", timeoutMs }, look)) === true;
+    const deadline = process.uptime() * 1000 + timeoutMs;
+    for (;;) {
+      const leftMs = Math.max(0, deadline - process.uptime() * 1000);
+      const outcome = await waitFor(board, { folder: ".local", timeoutMs: leftMs, signal: lookAgain.signal }, look);
+      if (outcome !== undefined || !lookAgain.signal.aborted) return outcome === true;
+      lookAgain = new AbortController();
+    }
   } catch (error) {
     if (hasCode(error, ErrorCode.noBoard)) return false;
     throw error;
   }
 }
 
-/** Gives a function for the session's duties, which reads the board again only if it has changed. */
-function dutyReader(hook: Hook): () => Duty[] {
+/**
+ * Gives a function for the session's duties, which reads the board again only if it has changed.
+ * When it puts a read off, it calls `onDue` once that read's time has come.
+ */
+function dutyReader(hook: Hook, onDue: () => void): () => Duty[] {
   const { board, agent } = hook;
   let hasChanged = (): boolean => true;
   let [mailStamp, nextRead] = [0, 0];
   let duties: Duty[] = [];
   let nextCatchUp = 0;
+  let timer: NodeJS.Timeout | undefined;
 
   return () => {
     // A person who merges a fix, or clears the way for a landing, changes no file of the board.
@@ -115,8 +127,15 @@ function dutyReader(hook: Hook): () => Duty[] {
       nextCatchUp = process.uptime() + CATCH_UP_SECONDS;
     }
 
+    if (!hasChanged()) return duties;
+    // A message may be in the journal and not yet in its inbox. Reading the board puts it there.
+    readBoard(board);
     const [stamp, started] = [inboxStamp(board, agent), process.uptime()];
-    if (!hasChanged() || (stamp === mailStamp && started < nextRead)) return duties;
+    clearTimeout(timer);
+    if (stamp === mailStamp && started < nextRead) {
+      timer = setTimeout(onDue, (nextRead - started) * 1000).unref();
+      return duties;
+    }
 
     hasChanged = changeDetector(board, inboxOf(agent).folder);
     duties = agendaOf(hook).duties;
