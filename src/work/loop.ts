@@ -17,7 +17,7 @@ import { findRun } from "../store/runs/run-files";
 import { endlessReviewOf, firstMailBeside, type Job, type Take, workloadOf } from "./jobs";
 import { advanceRuns, Cleaner, keepGatesGoing } from "./own-runs";
 import { describeJob, promptFor } from "./prompt";
-import { setAside } from "./set-aside";
+import { setAside, tellIfBlocked } from "./set-aside";
 import { pause, Setbacks } from "./setbacks";
 import { type AgentCommand, markReadUpTo, runTurn, tellPerson } from "./turn";
 import { nextTurnLog } from "./turn-logs";
@@ -164,6 +164,7 @@ export class Loop {
     const { failure, read } = await this.keepingGates(turn);
 
     if (!failure && read > 0) markReadUpTo(board, agent, Math.min(read, firstMailBeside(board, agent, job) - 1));
+    if (job.kind === "work") tellIfBlocked(board, agent, job.item.id);
     this.turns.record(job.key, failure, log.path);
     if (failure) this.report({ event: "failed", item, message: `${what}: the command ${failure}`, log: log.path });
     else this.report({ event: "ended", item, message: `ended ${what}`, log: log.path });

@@ -2,10 +2,13 @@ import { raiseCursor } from "../core/operations/cursor";
 import { editItem } from "../core/operations/edit";
 import { moveItem } from "../core/operations/move";
 import { sendMessage } from "../core/operations/send";
+import { isClosed, latestMove } from "../core/rules/history";
 import { hasLiveRun } from "../core/rules/run-rules";
 import { HUMAN } from "../core/rules/states";
 import { blockRun } from "../runs/operations/person";
+import { findItem } from "../store/items/item-files";
 import type { BoardItem } from "../store/items/item-format";
+import { readBoard } from "../store/journal/snapshot";
 import type { Board } from "../store/locate/board";
 import { asAgentName } from "../store/mail/inbox-files";
 import type { Job, Take } from "./jobs";
@@ -53,6 +56,16 @@ function blockItem(board: Board, agent: string, item: BoardItem, why: string): v
   if (hasLiveRun(item)) return void blockRun(board, { id, reason: why, by: agent });
 
   moveItem(board, { id, state: "blocked", by: agent, note: why });
+  tellIfBlocked(board, agent, id);
+}
+
+/** A move sends no mail, so without this the person's notifier would miss an item that its agent has blocked. */
+export function tellIfBlocked(board: Board, agent: string, id: number): void {
+  const snapshot = readBoard(board);
+  const item = snapshot.tolerating(() => findItem(snapshot, id));
+  const move = item && latestMove(item);
+  if (item?.state !== "blocked" || isClosed(item) || move?.by !== agent) return;
+
   const again = `Once the cause is cleared, put it back with:\n\n    board status ${id} todo --by ${HUMAN}`;
-  tellPerson(board, agent, `Item ${id} is blocked`, `${why}\n\n${again}`, id);
+  tellPerson(board, agent, `Item ${id} is blocked`, [move.note, again].filter(Boolean).join("\n\n"), id);
 }

@@ -197,6 +197,13 @@ test("mail that comes during a turn on something else gets its own turn, even if
   expect(started).toEqual(["started the work on item 1", "started 1 unread message"]);
 });
 
+test("the person is told of an item that its agent blocks", async () => {
+  const project = projectWithBoard();
+  add(project);
+  await workUntilIdle(project, 'board status 1 blocked --note "No such table"');
+  expect(mailTo("human", project)).toMatchObject([{ item: 1, body: expect.stringContaining("No such table") }]);
+});
+
 test("an item without a run does not go back and forth all night", async () => {
   const project = projectWithBoard();
   const id = add(project, { reviewer: "bob" });
