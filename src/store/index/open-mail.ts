@@ -89,7 +89,7 @@ export class OpenMail {
     return [...this.read.keys()].sort((a, b) => order(a.to, b.to) || a.number - b.number || order(a.file, b.file));
   }
 
-  /** The index's part about mail, with the topics that have settled since. `added` counts their messages. */
+  /** The index's part about mail, with the topics that have settled since. `added` counts the rows that are new. */
   updated(
     isSettled: (message: MessageHead) => boolean,
     readSince: number,
@@ -129,7 +129,11 @@ export class OpenMail {
       missing: Object.fromEntries(missing),
       topicCount: topic,
     });
-    return { added: added.length, content };
+    // A long topic that `log` has only read again is no reason to save.
+    const hadNoRow = new Set(this.inboxes.flatMap(({ entries }) => entries.map(({ file }) => file)));
+    const isNew = ({ agent, name }: (typeof added)[number]): boolean =>
+      hadNoRow.has(`${inboxOf(agent).folder}/${name}`);
+    return { added: added.filter(isNew).length, content };
   }
 
   /** Reopens each topic that has one of `keys`, a changed file, or a message that a lowered cursor has made unread. */

@@ -273,6 +273,13 @@ describe("an indexed board", () => {
     );
   });
 
+  test("is not saved again for the log of a settled item", () => {
+    const project = indexedBoard();
+    const before = project.read(`${INDEX}/settled.json`);
+    library.readBoardLog({ id: 5 }, project.path);
+    expect(project.read(`${INDEX}/settled.json`)).toBe(before);
+  });
+
   test("shows settled mail again when the cursor is set back", () => {
     const project = indexedBoard();
     project.write(`${BOARD}/cursors/worker`, "5\n");
