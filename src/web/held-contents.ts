@@ -1,4 +1,4 @@
-import { answeredTest, type MessageSummary, openAsks } from "../core/rules/asks";
+import { answeredTest, type MessageSummary, openAsks } from "../core/mail/asks";
 import { type ItemLookup, lookUpAmong } from "../core/rules/dependencies";
 import { type Contents, unattendedMail, unreadMessages } from "../core/views/contents";
 import type { NumberedFile } from "../store/series/numbering";

@@ -1,5 +1,5 @@
 import { Warnings } from "../advice";
-import { summaryOf } from "../core/rules/asks";
+import { summaryOf } from "../core/mail/asks";
 import { lateMailAmong, readOpenContents } from "../core/views/contents";
 import { messageOf } from "../errors";
 import { FolderWatch } from "../store/disk/folder-watch";

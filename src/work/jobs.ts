@@ -1,4 +1,4 @@
-import { asksAnsweredByVerdict, isReviewRequest, type MessageSummary, openAsks } from "../core/rules/asks";
+import { asksAnsweredByVerdict, isReviewRequest, type MessageSummary, openAsks } from "../core/mail/asks";
 import { type ItemLookup, lookUpAmong } from "../core/rules/dependencies";
 import { flowOf } from "../core/rules/flows";
 import { isUnderWay, latestMove, workerOf } from "../core/rules/history";

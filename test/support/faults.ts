@@ -108,5 +108,3 @@ export function pausedAt<T>(matches: Match, meanwhile: () => unknown, action: ()
   if (!hasPaused) throw new Error("The action ended before the point at which it was to pause.");
   return result;
 }
-
-export { isLink as isCommit, killedAfterLink as killedAfterCommit };

@@ -1,5 +1,5 @@
 import { version } from "../../../package.json";
-import { isOneEditApart } from "../../core/rules/names";
+import { isOneEditApart } from "../../core/mail/names";
 import { shellWord } from "../../core/shell-word";
 import { badArgument, quoted } from "../../errors";
 import { readOwnFile } from "../../process/self";

@@ -1,4 +1,4 @@
-import { isOneEditApart } from "../../core/rules/names";
+import { isOneEditApart } from "../../core/mail/names";
 import { badArgument, quoted } from "../../errors";
 import type { Action } from "../action";
 import { ACTIONS, indexOfFirstWord } from "../launch/catalog";

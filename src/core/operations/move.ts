@@ -4,9 +4,9 @@ import { readItem, writeItem } from "../../store/items/item-files";
 import type { BoardItem } from "../../store/items/item-format";
 import { transact } from "../../store/journal/transaction";
 import { stamp } from "../clock";
+import { hasMissedOffer } from "../mail/review";
 import { byField, NOW, operation } from "../operation";
 import { applyMove, surroundingsOf } from "../rules/move-rules";
-import { hasMissedOffer } from "../rules/review";
 import { isBoardVerdict, STATE } from "../rules/states";
 import { callersCommit, commitUnderReviewOf } from "../rules/workplace";
 

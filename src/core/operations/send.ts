@@ -19,11 +19,11 @@ import { transact } from "../../store/journal/transaction";
 import { appendMessage, type BoardMessage, findMessage } from "../../store/mail/inbox-files";
 import { BOARD_VERDICTS, type BoardVerdict, splitVerdict, VERDICT_LINES } from "../../store/mail/message-format";
 import { stamp } from "../clock";
+import { warnOfUnreadMail } from "../mail/attention";
+import { checkRecipient, warnOfSlip } from "../mail/names";
+import { answersRequestOnly, giveVerdict, offerCommit, type SenderHead } from "../mail/review";
 import { NOW, operation } from "../operation";
-import { warnOfUnreadMail } from "../rules/attention";
 import { listIds } from "../rules/dependencies";
-import { checkRecipient, warnOfSlip } from "../rules/names";
-import { answersRequestOnly, giveVerdict, offerCommit, type SenderHead } from "../rules/review";
 import { closeRunQuestions } from "../rules/run-rules";
 import { callersCommit, commitUnderReviewOf } from "../rules/workplace";
 

@@ -14,12 +14,12 @@ import { asAgentName, type BoardMessage } from "../../store/mail/inbox-files";
 import type { Caller } from "../caller";
 import { stamp } from "../clock";
 import { someOf } from "../counted";
+import { warnOfUnreadMail } from "../mail/attention";
+import { requestReview } from "../mail/request";
 import { byField, NOW, operation } from "../operation";
-import { warnOfUnreadMail } from "../rules/attention";
 import { isClosed, isUnderWay, workerOf } from "../rules/history";
 import { pathsWithoutBoard } from "../rules/landing";
 import { applyMove, surroundingsOf } from "../rules/move-rules";
-import { requestReview } from "../rules/request";
 import { callersCheckout, callersCommit, diffBaseOf, gitFolderOf, withWorkplace } from "../rules/workplace";
 
 export interface SubmitResult {

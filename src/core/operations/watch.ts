@@ -17,8 +17,8 @@ import {
   readMessageFile,
 } from "../../store/mail/inbox-files";
 import { listNumbered, type NumberedFile } from "../../store/series/numbering";
+import { warnOfSlip } from "../mail/names";
 import { operation, SIGNAL, timeoutField } from "../operation";
-import { warnOfSlip } from "../rules/names";
 import { markReadUpTo, splitByDelivery } from "./cursor";
 
 /** Without a bound, a backlog of large bodies would be too much to print, and could never be read. */

@@ -10,8 +10,8 @@ import type { BoardItem } from "../../store/items/item-format";
 import type { Snapshot } from "../../store/journal/snapshot";
 import { type BoardInbox, eachMessageOnBoard, readInboxes } from "../../store/mail/inbox-files";
 import { lateAmong } from "../../store/mail/late-mail";
-import { type MessageSummary, openAsks, summaryOf } from "../rules/asks";
-import { dealtWithTest } from "../rules/attention";
+import { type MessageSummary, openAsks, summaryOf } from "../mail/asks";
+import { dealtWithTest } from "../mail/attention";
 import { lookUpAmong } from "../rules/dependencies";
 import { hasLiveRun, isFinished } from "../rules/run-rules";
 

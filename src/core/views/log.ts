@@ -10,10 +10,10 @@ import { readBoard, type Snapshot } from "../../store/journal/snapshot";
 import { type BoardMessage, eachMessageOnBoard, readAgain } from "../../store/mail/inbox-files";
 import { itemsWithRuns, type RunEvent, readRunEvents } from "../../store/runs/run-events";
 import { byTime } from "../clock";
+import { type MessageSummary, openAsks } from "../mail/asks";
+import { threadOf } from "../mail/threads";
 import { operation } from "../operation";
-import { type MessageSummary, openAsks } from "../rules/asks";
 import { lookUpAmong } from "../rules/dependencies";
-import { threadOf } from "../rules/threads";
 import { readOpenContents } from "./contents";
 
 export type LogEntry =

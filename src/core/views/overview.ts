@@ -4,8 +4,8 @@ import { BOARD_STATES, type BoardItem, type BoardState } from "../../store/items
 import { readBoard } from "../../store/journal/snapshot";
 import type { Board } from "../../store/locate/board";
 import { currentTime } from "../clock";
+import { openAsks } from "../mail/asks";
 import { NOW, operation } from "../operation";
-import { openAsks } from "../rules/asks";
 import { lookUpAmong, unmetDependencies } from "../rules/dependencies";
 import { isClosed, isUnderWay, latestMove, workerOf } from "../rules/history";
 import { type Landing, landingsOn } from "../rules/landing";

@@ -1,5 +1,5 @@
 import { counted } from "../../core/counted";
-import { dealtWithTest } from "../../core/rules/attention";
+import { dealtWithTest } from "../../core/mail/attention";
 import type { ItemLookup } from "../../core/rules/dependencies";
 import { bestEffort } from "../../store/disk/disk";
 import { findItem } from "../../store/items/item-files";

@@ -1,4 +1,4 @@
-import { asksAnsweredByVerdict, isReviewRequest, type MessageSummary } from "../../core/rules/asks";
+import { asksAnsweredByVerdict, isReviewRequest, type MessageSummary } from "../../core/mail/asks";
 import { unmetDependencies } from "../../core/rules/dependencies";
 import { isClosed, latestMove, reviewedCommit, workerOf } from "../../core/rules/history";
 import { type Landing, landingInWords, landingsOn } from "../../core/rules/landing";

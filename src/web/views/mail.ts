@@ -1,7 +1,7 @@
 import { byTime } from "../../core/clock";
-import { messageKey } from "../../core/rules/asks";
+import { messageKey } from "../../core/mail/asks";
+import { threadOf } from "../../core/mail/threads";
 import { marksOfAsk, type Seen } from "../../core/rules/seen";
-import { threadOf } from "../../core/rules/threads";
 import { type InboxView, inboxViewOf } from "../../core/views/inbox";
 import { readBoard, type Snapshot } from "../../store/journal/snapshot";
 import type { Board } from "../../store/locate/board";

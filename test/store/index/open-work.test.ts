@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import * as library from "../../../src";
 import { overviewText } from "../../../src/cli/text/overview";
-import { summaryOf } from "../../../src/core/rules/asks";
+import { summaryOf } from "../../../src/core/mail/asks";
 import { lookUpAmong } from "../../../src/core/rules/dependencies";
 import { readyItems } from "../../../src/core/rules/next-move";
 import { isFinished } from "../../../src/core/rules/run-rules";

@@ -1,10 +1,10 @@
 import type { BoardItem } from "../../store/items/item-format";
 import type { Change } from "../../store/journal/change";
 import { appendMessage, asAgentName } from "../../store/mail/inbox-files";
+import { isUnderWay, workerOf } from "../rules/history";
+import { hasLiveRun, reviewerOf } from "../rules/run-rules";
+import { UNNAMED_SENDER } from "../rules/states";
 import { wasRequested } from "./asks";
-import { isUnderWay, workerOf } from "./history";
-import { hasLiveRun, reviewerOf } from "./run-rules";
-import { UNNAMED_SENDER } from "./states";
 
 /** An edit or a closing, as those who work on the item are told of it. */
 interface News {

@@ -5,10 +5,10 @@ import type { Snapshot } from "../../store/journal/snapshot";
 import { asAgentName, type BoardMessage, highestSeen, inboxOf, readMessageFile } from "../../store/mail/inbox-files";
 import { eachNewestFirst, listNumbered, type NumberedFile } from "../../store/series/numbering";
 import { counted } from "../counted";
+import type { ItemLookup } from "../rules/dependencies";
+import { workerOf } from "../rules/history";
+import { RUN_MOVER } from "../rules/states";
 import { answeredTest, isOvertaken, type MessageSummary } from "./asks";
-import type { ItemLookup } from "./dependencies";
-import { workerOf } from "./history";
-import { RUN_MOVER } from "./states";
 
 /**
  * Gives the test of whether a message has been dealt with, though its reader's cursor has not passed it. Such mail asks

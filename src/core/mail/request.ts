@@ -2,12 +2,12 @@ import type { BoardItem } from "../../store/items/item-format";
 import type { Change } from "../../store/journal/change";
 import { appendMessage, type BoardMessage } from "../../store/mail/inbox-files";
 import { abridged } from "../counted";
+import { commitUnderReview, latestVerdict } from "../rules/history";
+import { verdictCommand } from "../rules/next-move";
+import { reviewerOf } from "../rules/run-rules";
+import { HUMAN } from "../rules/states";
+import { workplaceOf } from "../rules/workplace";
 import { shellWord } from "../shell-word";
-import { commitUnderReview, latestVerdict } from "./history";
-import { verdictCommand } from "./next-move";
-import { reviewerOf } from "./run-rules";
-import { HUMAN } from "./states";
-import { workplaceOf } from "./workplace";
 
 interface Request {
   from: string;

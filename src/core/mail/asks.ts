@@ -1,9 +1,9 @@
 import type { BoardItem } from "../../store/items/item-format";
 import type { BoardMessage } from "../../store/mail/inbox-files";
 import { byTime } from "../clock";
-import type { ItemLookup } from "./dependencies";
-import { lastClosedAt, latestOffer } from "./history";
-import { hasLiveRun, reviewerOf } from "./run-rules";
+import type { ItemLookup } from "../rules/dependencies";
+import { lastClosedAt, latestOffer } from "../rules/history";
+import { hasLiveRun, reviewerOf } from "../rules/run-rules";
 
 /** Sorts after every time: a reply written by hand with none still closes what it names. */
 const UNDATED = "~";

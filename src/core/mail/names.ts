@@ -2,7 +2,7 @@ import { badArgument } from "../../errors";
 import { eachItem } from "../../store/items/item-files";
 import type { Snapshot } from "../../store/journal/snapshot";
 import { cursorOwners, eachMessageOnBoard, inboxOwners } from "../../store/mail/inbox-files";
-import { HUMAN } from "./states";
+import { HUMAN } from "../rules/states";
 
 const SHORTEST_NAME_WITH_SLIPS = 6;
 

@@ -13,8 +13,6 @@ import {
 import type { BoardMessageHead, BoardVerdict } from "../../store/mail/message-format";
 import { listNumbered } from "../../store/series/numbering";
 import type { Caller } from "../caller";
-import { answeredTest, isOvertaken, isReviewRequest, wasRequested } from "./asks";
-import { recentMail } from "./attention";
 import {
   commitOfferedEarly,
   commitUnderReview,
@@ -23,9 +21,11 @@ import {
   latestVerdict,
   withEntry,
   workerOf,
-} from "./history";
-import { applyMove, surroundingsOf } from "./move-rules";
-import { checkSpeaksForPerson, hasLiveRun, reviewerOf } from "./run-rules";
+} from "../rules/history";
+import { applyMove, surroundingsOf } from "../rules/move-rules";
+import { checkSpeaksForPerson, hasLiveRun, reviewerOf } from "../rules/run-rules";
+import { answeredTest, isOvertaken, isReviewRequest, wasRequested } from "./asks";
+import { recentMail } from "./attention";
 
 // What a message does to the item that it is about.
 
