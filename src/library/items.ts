@@ -2,11 +2,11 @@ import type { InputOf } from "../core/operation";
 import { addItem } from "../core/operations/add";
 import type { CloseResult } from "../core/operations/close";
 import { commentOnItem } from "../core/operations/comment";
-import { editItem } from "../core/operations/edit";
 import { moveItem } from "../core/operations/move";
 import type { SubmitResult } from "../core/operations/submit";
 import { listItems, showItem, waitForState } from "../core/views/show";
 import { closeItem } from "../runs/backlog/close";
+import { editWork } from "../runs/backlog/edit";
 import { submitItem } from "../runs/backlog/submit";
 import { takeWork, takeWorkAtOnce } from "../runs/backlog/take";
 import type { HandInResult } from "../runs/operations/hand-in";
@@ -15,7 +15,7 @@ import { checked, type Warned, withBoard, withBoardAsync, withReport } from "./c
 
 export type AddInput = InputOf<typeof addItem>;
 export type MoveOptions = Omit<InputOf<typeof moveItem>, "id" | "state">;
-export type EditOptions = Omit<InputOf<typeof editItem>, "id">;
+export type EditOptions = Omit<InputOf<typeof editWork>, "id">;
 export type CommentOptions = Omit<InputOf<typeof commentOnItem>, "id" | "text">;
 export type TakeInput = InputOf<typeof takeWorkAtOnce>;
 export type WaitToTakeInput = InputOf<typeof takeWork>;
@@ -42,7 +42,7 @@ export function moveBoardItem(id: number, state: BoardState, options: MoveOption
 }
 
 export function editBoardItem(id: number, changes: EditOptions, cwd?: string): BoardItem {
-  return withBoard(editItem, { ...checked(changes), id }, cwd);
+  return withBoard(editWork, { ...checked(changes), id }, cwd);
 }
 
 export function commentOnBoardItem(id: number, text: string, options: CommentOptions = {}, cwd?: string): BoardItem {

@@ -1,7 +1,6 @@
 import type { Operation } from "../core/operation";
 import { addItem } from "../core/operations/add";
 import { commentOnItem } from "../core/operations/comment";
-import { editItem } from "../core/operations/edit";
 import { moveItem } from "../core/operations/move";
 import { sendMessage } from "../core/operations/send";
 import { type Delivery, waitForMail } from "../core/operations/watch";
@@ -14,6 +13,7 @@ import { badArgument } from "../errors";
 import { type Fields, optional } from "../fields/field";
 import { itemId } from "../fields/values";
 import { closeItem } from "../runs/backlog/close";
+import { editWork } from "../runs/backlog/edit";
 import { submitItem } from "../runs/backlog/submit";
 import { takeWork } from "../runs/backlog/take";
 import type { BoardItem } from "../store/items/item-format";
@@ -70,7 +70,7 @@ export const BOARD_TOOLS: Record<string, Tool> = {
     closeItem(board, input, caller),
   ),
   move: itemTool("Move an item to a state.", moveItem),
-  edit: itemTool("Change an item. null clears a field.", editItem),
+  edit: itemTool("Change an item. null clears a field.", editWork),
   comment: itemTool("Add a remark to an item.", commentOnItem),
   send: tool(
     "writes",

@@ -19,7 +19,7 @@ export interface Paging {
 export function fitted(envelope: object, { list: paged, fromEnd, whole, hint }: Paging = {}, skip = 0): object {
   const result: Record<string, unknown> = { ...envelope };
   const lists = Object.entries(result).filter(
-    (entry): entry is [string, unknown[]] => Array.isArray(entry[1]) && entry[0] !== whole,
+    (entry): entry is [string, unknown[]] => Array.isArray(entry[1]) && entry[0] !== whole && entry[0] !== "next",
   );
   for (const [key] of lists) result[key] = [];
   let room = RESULT_CHARACTERS - FOOTER_CHARACTERS - JSON.stringify(result).length;

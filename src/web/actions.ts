@@ -4,7 +4,6 @@ import type { InputOf } from "../core/operation";
 import { addItem } from "../core/operations/add";
 import { commentOnItem } from "../core/operations/comment";
 import { raiseCursor } from "../core/operations/cursor";
-import { editItem } from "../core/operations/edit";
 import { moveItem } from "../core/operations/move";
 import { type SendResult, sendMessage } from "../core/operations/send";
 import { checkSeen, type Seen } from "../core/rules/seen";
@@ -12,6 +11,7 @@ import { HUMAN } from "../core/rules/states";
 import { badArgument, ErrorCode, hasCode, messageOf, WarlockError } from "../errors";
 import { parseInput } from "../fields/field";
 import { closeItem } from "../runs/backlog/close";
+import { editWork } from "../runs/backlog/edit";
 import { catchUp } from "../runs/engine/catch-up";
 import { nextStep } from "../runs/operations/next";
 import { answerRun, approveRun, rejectRun, resetRun, retryRun } from "../runs/operations/person";
@@ -36,7 +36,7 @@ type Action<Input, Result> = (board: Board, input: Input, caller: Caller) => Res
 
 const ACTIONS = {
   add: addItem,
-  edit: editItem,
+  edit: editWork,
   move: moveItem,
   comment: commentOnItem,
   close: closeItem,

@@ -75,6 +75,8 @@ test("every action that speaks the envelope refuses an unknown flag with one", (
   const actions = fs
     .readdirSync(`${ROOT}/src/cli/actions`)
     .map((file) => file.replace(".ts", ""))
-    .filter((name) => !["help", "hook", "mcp"].includes(name));
+    .filter((name) => !["help", "hook", "mcp", "work"].includes(name));
+  // `work` prints one envelope a line.
+  expect(emptyProject().json(["work", "--no-such-flag"])).toMatchObject({ exit: 1, ok: false, code: null });
   expectEnvelopes(emptyProject(), actions.map((name) => `badArgument: ${name} --no-such-flag`).join("\n"));
 });

@@ -163,6 +163,8 @@ function plain(value) {
     "earlyOffer",
     "round",
     "earlier",
+    "newsOfEdits",
+    "isReassigned",
   ];
   const { openAsks } = value;
   const sorted = openAsks?.toSorted((a, b) => a.to.localeCompare(b.to) || a.number - b.number);

@@ -89,7 +89,11 @@ function move(
   const seen = mail.filter(({ number }) => number <= model.cursors[by] || re.includes(number));
   const offers = (messages) => messages.some((message) => message.commit === underReview);
   if (!commit && underReview && offers(mail) && seen.length > 0 && !offers(seen)) refuse("WL7403");
-  const entitled = isVerdict ? item.reviewer : state === "ready-for-review" ? item.assignee : null;
+  const unreadEdit = (message) =>
+    item.newsOfEdits?.includes(`${by}/${message.number}`) && message.number > model.cursors[by];
+  if (state === "approved" && !force && mail.some(unreadEdit)) refuse("WL7403");
+  const askedPerson = item.history[item.reviewEntry]?.requested && by === workerOf(item) ? "human" : null;
+  const entitled = isVerdict ? (item.reviewer ?? askedPerson) : state === "ready-for-review" ? item.assignee : null;
   const isEarly = state === "in-progress" && ["todo", "blocked"].includes(item.state) && !isReady(model, item);
   const forced = isEarly || (item.closed && state !== "todo") || (by !== null && entitled !== null && by !== entitled);
   if (forced && !force) refuse("WL7403");
@@ -99,6 +103,7 @@ function move(
   if (item.state === "in-progress" && state === "todo") item.starter = null;
   const takesOver = ["todo", "changes-requested"].includes(item.state) && by !== item.reviewer;
   if (state === "in-progress" && by && (takesOver || !item.starter)) item.starter = by;
+  if (item.state !== state) Object.assign(item, { newsOfEdits: [], isReassigned: false });
   Object.assign(item, { state, closed: undefined });
   if (isVerdict) Object.assign(item, { offers: [], round: [] });
   else if (state === "ready-for-review" && covered) item.offers.push(covered);
@@ -117,6 +122,7 @@ function send(model, { to, from, subject, body, item: named, verdict, ask, re, w
     const target = model.mail[to[0]][number - 1];
     if (to.length > 1 || !target?.ask || target.from !== from) refuse(null);
   }
+  const successors = verdict && item?.isReassigned && item.assignee && item.assignee !== from ? [item.assignee] : [];
   let requestOnly: true | undefined;
   if (item && verdict) {
     const read = isSuperseded(item) ? model.mail[from].slice(0, model.cursors[from]) : [];
@@ -140,7 +146,7 @@ function send(model, { to, from, subject, body, item: named, verdict, ask, re, w
       );
     }
   }
-  for (const agent of to) {
+  for (const agent of new Set([...to, ...successors])) {
     const lists = { re: re.length ? re : undefined, withdraw: withdraw.length ? withdraw : undefined };
     deliver(model, {
       from,
@@ -203,11 +209,16 @@ const RULES = {
     const before = structuredClone(item);
     for (const field of edited) item[field] = values[field];
     item.history.push({ to: item.state, by, edited });
+    const counts = Object.fromEntries(INBOXES.map((agent) => [agent, model.mail[agent].length]));
+    item.isReassigned ||= edited.includes("assignee");
     if (edited.some((field) => fields.indexOf(field) < 4)) tell(model, before, item, by);
-    if (!edited.includes("reviewer")) return;
-    endRequests(model, id);
-    if (item.state === "ready-for-review" && (item.reviewer ?? "human") !== by)
+    if (edited.includes("reviewer")) endRequests(model, id);
+    if (edited.includes("reviewer") && item.state === "ready-for-review" && (item.reviewer ?? "human") !== by)
       requestReview(model, item, workerOf(item) ?? by ?? "board");
+    const news = INBOXES.flatMap((agent) =>
+      model.mail[agent].slice(counts[agent]).map(({ number }) => `${agent}/${number}`),
+    );
+    if (edited.includes("title") || edited.includes("body")) item.newsOfEdits?.push(...news);
   },
   submit(model, { id, by, commit, note }) {
     const item = itemOf(model, id);

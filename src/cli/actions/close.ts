@@ -12,7 +12,7 @@ export const main = mainOf({
   run(input, call) {
     const result = call.perform(closeItem, input);
     const { item, dependents } = result;
-    const instead = input.duplicateOf ? `, and wait for #${input.duplicateOf} where that makes no cycle` : "";
+    const instead = input.duplicateOf ? ` (but for #${input.duplicateOf}, if they can)` : "";
     const released = dependents ? `\nThese no longer wait for it${instead}: ${listIds(dependents)}` : "";
     return { result, text: (style) => `Closed #${item.id} ${style.line(item.title)}${released}` };
   },

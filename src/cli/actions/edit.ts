@@ -1,8 +1,8 @@
 import { ITEM_FIELDS } from "../../core/operations/add";
-import { editItem } from "../../core/operations/edit";
 import { badArgument, quoted } from "../../errors";
 import { optional } from "../../fields/field";
 import { line, listOf } from "../../fields/values";
+import { editWork } from "../../runs/backlog/edit";
 import { refuseFlags } from "../arguments/input";
 import { ACTIONS } from "../launch/catalog";
 import { mainOf } from "../main";
@@ -14,7 +14,7 @@ export const main = mainOf({
   name: "edit",
   summary: ACTIONS.edit,
   fields: {
-    ...editItem.fields,
+    ...editWork.fields,
     clear: optional({ ...listOf(line("field")), placeholder: "fields" }, `any of ${CLEARABLE.join(",")}`),
   },
   words: ["id"],
@@ -24,13 +24,13 @@ export const main = mainOf({
     if (unknown !== undefined)
       throw badArgument(`Cannot clear ${quoted(unknown)}. Use any of: ${CLEARABLE.join(", ")}.`);
     refuseFlags(
-      editItem.fields,
+      editWork.fields,
       input,
       clear as (keyof typeof ITEM_FIELDS)[],
       "sets what --clear clears. Give one of them.",
     );
 
     const cleared = Object.fromEntries(clear.map((field) => [field, null]));
-    return changedItem("Edited", call.perform(editItem, { ...input, ...cleared }));
+    return changedItem("Edited", call.perform(editWork, { ...input, ...cleared }));
   },
 });

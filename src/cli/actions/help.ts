@@ -56,13 +56,12 @@ function overview(): string {
   const rows = indented(table(Object.entries(ACTIONS))).split("\n");
   return [
     "Usage: board <action> [--json]    Coding agents hand work to each other.",
-    "",
     ...rows.slice(0, CORE_ACTIONS),
     "",
     ...rows.slice(CORE_ACTIONS),
     "",
     "Flags and examples: board <action> --help. Your name: WARLOCK_AGENT.",
-    "Exit codes: 0 done, 1 refused, 3 a wait ran out. Also: board --version, board licences",
+    "Exit codes: 0 done, 1 refused, 3 a wait ran out. Also: --version, licences",
     "",
   ].join("\n");
 }

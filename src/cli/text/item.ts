@@ -45,7 +45,7 @@ export function itemDetails(style: Style, item: BoardItem, brief: boolean, landi
     ["Checkout", style.line(item.checkout ?? "")],
     ["Flow", style.line(item.flow ?? "")],
     ["Run", item.run && runLabel(style, item.run)],
-    ["Next", item.run ? `board run next ${item.id}` : nextBoardStates(item.state).join(", ")],
+    ["Next", item.run ? `board run next ${item.id}` : isClosed(item) ? "todo" : nextBoardStates(item.state).join(", ")],
   ];
   const rows = facts.flatMap(([name, value]) => (value ? [[style.paint("dim", name), value]] : []));
   return paragraphs(

@@ -35,8 +35,8 @@ function whereToLook(item: BoardItem, commit: string, diffBase: string | undefin
   const place = [`Commit ${commit}`, workplaceOf(item)].filter(Boolean).join(", ");
   const [tip, reviewed] = [commit, latestVerdict(item)?.commit].map((hash) => hash && shellWord(hash.slice(0, 12)));
   const lines = [
-    `${place}. See the change with:`,
-    `    ${diffBase ? `git diff ${diffBase.slice(0, 12)} ${tip}` : `git show ${tip}`}`,
+    `${place}. ${diffBase ? "See the change with" : "The board does not know at which commit the work began. See the commits with"}:`,
+    `    ${diffBase ? `git diff ${diffBase.slice(0, 12)} ${tip}` : `git log --patch ${tip}`}`,
     ...(reviewed === tip ? ["This is the commit of the last verdict."] : []),
     ...(reviewed && reviewed !== tip
       ? ["And what changed since the last verdict:", `    git diff ${reviewed} ${tip}`]

@@ -1,6 +1,6 @@
-import { quoted } from "../../errors";
+import { notAllowed, quoted } from "../../errors";
 import { writeItem } from "../../store/items/item-files";
-import type { BoardItem } from "../../store/items/item-format";
+import type { BoardHistoryEntry, BoardItem } from "../../store/items/item-format";
 import type { Change } from "../../store/journal/change";
 import {
   asAgentName,
@@ -24,6 +24,7 @@ import {
 } from "../rules/history";
 import { applyMove, surroundingsOf } from "../rules/move-rules";
 import { checkSpeaksForPerson, hasLiveRun, reviewerOf } from "../rules/run-rules";
+import { HUMAN } from "../rules/states";
 import { answeredTest, isOvertaken, isReviewRequest, wasRequested } from "./asks";
 import { recentMail } from "./attention";
 
@@ -44,7 +45,8 @@ export function giveVerdict(
   item: BoardItem,
   { head, verdict, answered, force, caller }: Verdict,
 ): BoardItem {
-  checkSpeaksForPerson(item, head.from, caller, "Giving the verdict of human on a run");
+  checkSpeaksForPerson(item, head.from, caller, "Giving the verdict of human");
+  if (verdict === "approved" && !force) checkHasReadEdits(change, item, head.from);
   const commit = head.commit ?? commitMeant(change, item, head.from, answered);
   const move = {
     ...{ to: verdict, by: head.from, at: head.at, note: head.subject, commit, force },
@@ -52,6 +54,28 @@ export function giveVerdict(
     hasMissedOffer: !commit && hasMissedOffer(change, item, head.from, answered),
   };
   return writeItem(change, applyMove(item, move, surroundingsOf(change, caller)));
+}
+
+/** The new assignee of an item that was handed on during its review. The request still tells the reviewer to answer the old one. */
+export function successorOf(item: BoardItem, reviewer: string): string[] {
+  const successor =
+    editsDuringReview(item).some(({ edited }) => edited?.includes("assignee")) && asAgentName(item.assignee);
+  return successor && successor !== reviewer ? [successor] : [];
+}
+
+/** An approval must not cover a requirement that its giver has not seen. The person sees it on the page, and reads no mail there. */
+export function checkHasReadEdits(change: Change, item: BoardItem, reviewer: string): void {
+  const edits = editsDuringReview(item).filter(({ edited }) => edited?.includes("body") || edited?.includes("title"));
+  if (edits.length === 0 || reviewer === HUMAN) return;
+  const unread = readMessages(change, reviewer, highestSeen(change, reviewer));
+  if (!unread.some((message) => message.item === item.id && edits.some(({ at }) => at === message.at))) return;
+  const fact = `Item ${item.id} was edited during its review, and you have not read of that. Judge the work against the new text.`;
+  throw notAllowed(fact, { kind: "read-mail", agent: reviewer });
+}
+
+function editsDuringReview(item: BoardItem): BoardHistoryEntry[] {
+  const since = item.history.findLastIndex(({ from, to }) => from !== to);
+  return item.state === "ready-for-review" ? item.history.slice(since + 1).filter(({ edited }) => edited) : [];
 }
 
 /**

@@ -1,9 +1,10 @@
-import { badArgument, notAllowed } from "../../errors";
+import { badArgument, ErrorCode, notAllowed, quoted } from "../../errors";
 import { type Checked, optional, required } from "../../fields/field";
 import { itemId, note } from "../../fields/values";
-import { readItem, writeItem } from "../../store/items/item-files";
+import { ITEMS, readItem, readItemFile, writeItem } from "../../store/items/item-files";
 import type { BoardItem, BoardItemClosing } from "../../store/items/item-format";
 import type { Change } from "../../store/journal/change";
+import { listNumbered } from "../../store/series/numbering";
 import { stamp } from "../clock";
 import { tellAffected } from "../mail/affected";
 import { byField, NOW } from "../operation";
@@ -32,10 +33,15 @@ export function closeIn(change: Change, before: BoardItem, input: Checked<typeof
   const { id, reason, duplicateOf, by = null } = input;
   if (isClosed(before))
     throw notAllowed(`Item ${id} is closed already.`, `\`board status ${id} todo\` opens it again.`);
+  if (/^[#\d\s,]+$/.test(reason ?? ""))
+    throw badArgument(
+      `The reason ${quoted(reason)} looks like more ids. Close one item at a time.`,
+      "For a duplicate, add --duplicate-of <id>.",
+    );
   if (duplicateOf === id) throw badArgument(`Item ${id} cannot be a duplicate of itself.`);
   checkCanBeAwaited(change, duplicateOf ? [duplicateOf] : []);
 
-  const dependents = readOpenItems(change).filter((other) => other.after?.includes(id) && !isFinished(other));
+  const dependents = openItemsOrFailure(change).filter((other) => other.after?.includes(id) && !isFinished(other));
 
   const at = stamp(change, input);
   const note = [duplicateOf && `Duplicate of #${duplicateOf}.`, reason].filter(Boolean).join(" ") || null;
@@ -50,6 +56,16 @@ export function closeIn(change: Change, before: BoardItem, input: Checked<typeof
 
   for (const dependent of dependents) stopWaiting(change, dependent, item);
   return { item, ...(dependents.length > 0 && { dependents: dependents.map((dependent) => dependent.id) }) };
+}
+
+/** A view passes over a file that it cannot read just now. Here that could be a dependent, which would be left waiting for nothing. */
+function openItemsOrFailure(change: Change): BoardItem[] {
+  const warningsBefore = change.warnings.size;
+  const items = readOpenItems(change);
+  if (change.warnings.size === warningsBefore) return items;
+  return listNumbered(change, ITEMS).flatMap(
+    (entry) => change.tolerating(() => readItemFile(change, entry), ErrorCode.damaged) ?? [],
+  );
 }
 
 function stopWaiting(change: Change, dependent: BoardItem, { id, closed }: BoardItem): void {

@@ -4,9 +4,10 @@ import { readItem, writeItem } from "../../store/items/item-files";
 import type { BoardItem } from "../../store/items/item-format";
 import { transact } from "../../store/journal/transaction";
 import { stamp } from "../clock";
-import { hasMissedOffer } from "../mail/review";
+import { checkHasReadEdits, hasMissedOffer } from "../mail/review";
 import { byField, NOW, operation } from "../operation";
 import { applyMove, surroundingsOf } from "../rules/move-rules";
+import { checkSpeaksForPerson } from "../rules/run-rules";
 import { isBoardVerdict, STATE } from "../rules/states";
 import { callersCommit, commitUnderReviewOf } from "../rules/workplace";
 
@@ -24,6 +25,8 @@ export const moveItem = operation(
     const commit = named && callersCommit(board, caller, named, () => commitUnderReviewOf(board, id));
     return transact(board, (change) => {
       const item = readItem(change, id);
+      if (by !== null && isBoardVerdict(to)) checkSpeaksForPerson(item, by, caller, "Giving the verdict of human");
+      if (by !== null && to === "approved" && !force) checkHasReadEdits(change, item, by);
       const isBehind = by !== null && !named && isBoardVerdict(to) && hasMissedOffer(change, item, by);
       const move = { to, by, at: stamp(change, { now }), note: note || null, commit, force, hasMissedOffer: isBehind };
       return writeItem(change, applyMove(item, move, surroundingsOf(change, caller)));

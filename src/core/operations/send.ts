@@ -21,9 +21,10 @@ import { BOARD_VERDICTS, type BoardVerdict, splitVerdict, VERDICT_LINES } from "
 import { stamp } from "../clock";
 import { warnOfUnreadMail } from "../mail/attention";
 import { checkRecipient, warnOfSlip } from "../mail/names";
-import { answersRequestOnly, giveVerdict, offerCommit, type SenderHead } from "../mail/review";
+import { answersRequestOnly, giveVerdict, offerCommit, type SenderHead, successorOf } from "../mail/review";
 import { NOW, operation } from "../operation";
 import { listIds } from "../rules/dependencies";
+import { isClosed } from "../rules/history";
 import { closeRunQuestions } from "../rules/run-rules";
 import { callersCommit, commitUnderReviewOf } from "../rules/workplace";
 
@@ -77,7 +78,12 @@ export const sendMessage = operation(SEND_FIELDS, (board, input, caller): SendRe
 
     for (const recipient of to) checkRecipient(change, recipient, from, force);
     warnOfSlip(change, from);
-    const messages = to.map((recipient) => appendMessage(change, { ...head, to: recipient }, body, verdict));
+    if (ask && subjectItem && isClosed(subjectItem)) change.warn(`Item ${subjectItem.id} is closed.`);
+
+    const addressees = new Set([...to, ...(moved && subjectItem ? successorOf(subjectItem, from) : [])]);
+    const messages = [...addressees].map((recipient) =>
+      appendMessage(change, { ...head, to: recipient }, body, verdict),
+    );
     // After the message is written, so that the request which a verdict answers no longer counts as unread.
     warnOfUnreadMail(change, from, re);
     return { message: messages[0] as BoardMessage, item: moved, ...(messages.length > 1 && { messages }) };

@@ -15,12 +15,21 @@ import type { Caller } from "../caller";
 import { stamp } from "../clock";
 import { someOf } from "../counted";
 import { warnOfUnreadMail } from "../mail/attention";
+import { warnOfSlip } from "../mail/names";
 import { requestReview } from "../mail/request";
 import { byField, NOW, operation } from "../operation";
+import { baseBranchOf } from "../rules/flows";
 import { isClosed, isUnderWay, workerOf } from "../rules/history";
 import { pathsWithoutBoard } from "../rules/landing";
 import { applyMove, surroundingsOf } from "../rules/move-rules";
-import { callersCheckout, callersCommit, diffBaseOf, gitFolderOf, withWorkplace } from "../rules/workplace";
+import {
+  callersCheckout,
+  callersCommit,
+  diffBaseOf,
+  gitFolderOf,
+  withWorkplace,
+  workplaceOf,
+} from "../rules/workplace";
 
 export interface SubmitResult {
   item: BoardItem;
@@ -52,8 +61,9 @@ export const submitForReview = operation(SUBMIT_FIELDS, (board, input, caller): 
   const found = submittable(readItem(readBoard(board), id));
   const work = workOf(board, caller, input.commit);
   const diffBase = work.commit && diffBaseOf(board, found, work.commit);
-  if (!input.commit && found.checkout && work.checkout && found.checkout !== work.checkout)
-    board.warnings.add(`Item ${id} was worked on in ${found.checkout}, and this is the commit of ${work.checkout}.`);
+  if (work.commit && diffBase === work.commit)
+    board.warnings.add(`Nothing was committed here since item ${id} was started.`);
+  if (!input.commit && work.checkout) warnIfWorkIsElsewhere(board, found, work);
 
   return transact(board, (change) => {
     let item = submittable(readItem(change, id));
@@ -77,6 +87,7 @@ export const submitForReview = operation(SUBMIT_FIELDS, (board, input, caller): 
     if (work.checkout || work.branch) item = withWorkplace(item, work.checkout, work.branch);
 
     writeItem(change, item);
+    if (item.reviewer) warnOfSlip(change, item.reviewer);
     const message = requestReview(change, item, { from, at, remarks: [note, body ?? undefined], diffBase });
     warnOfUnreadMail(change, from);
     return { item, message };
@@ -89,6 +100,12 @@ function submittable(item: BoardItem): BoardItem {
   const fact = `Item ${id} is ${isClosed(item) ? "closed" : state}, so there is no work to submit.`;
   if (isClosed(item)) throw notAllowed(fact, `\`board log ${id}\` says why.`);
   throw notAllowed(fact, `First run \`board ${state === "todo" ? `take ${id}` : `status ${id} in-progress`}\`.`);
+}
+
+/** As after a forgotten `cd`. Taking an item on the base and then making a branch for it is no such case. */
+function warnIfWorkIsElsewhere(board: Board, item: BoardItem, work: Work): void {
+  if (!item.branch || item.branch === work.branch || item.branch === baseBranchOf(board, gitFolderOf(board))) return;
+  board.warnings.add(`Item ${item.id} was worked on ${workplaceOf(item)}, and this commit is ${workplaceOf(work)}.`);
 }
 
 function workOf(board: Board, caller: Caller, named: string | undefined): Work {

@@ -65,7 +65,7 @@ export function claimItem(
     const note = isElsewhere && workplaceOf(item) ? `Earlier work is ${workplaceOf(item)}.` : null;
 
     const move = { to: "in-progress", by, at: stamp(change, request), note, commit: head?.commit } as const;
-    const taken = withWorkplace(applyMove({ ...item, ...people }, move, lookUp), checkout?.top, head?.branch);
+    const taken = withWorkplace(applyMove({ ...item, ...people }, move, { lookUp }), checkout?.top, head?.branch);
     return [item, writeItem(change, taken)];
   });
 }

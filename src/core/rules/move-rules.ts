@@ -12,9 +12,10 @@ import {
   latestMove,
   latestOffer,
   withEntry,
+  workerOf,
 } from "./history";
 import { checkRunAllowsMove, hasLiveRun } from "./run-rules";
-import { isBoardVerdict, nextBoardStates, RUN_MOVER } from "./states";
+import { HUMAN, isBoardVerdict, nextBoardStates, RUN_MOVER } from "./states";
 
 export interface Move {
   to: BoardState;
@@ -44,8 +45,7 @@ export function surroundingsOf(change: Change, caller: Caller): Surroundings {
 }
 
 /** The item after a move from outside its run, or WL7403. Every rule about moves is here. */
-export function applyMove(item: BoardItem, move: Move, given: Surroundings | ItemLookup): BoardItem {
-  const surroundings = typeof given === "function" ? { lookUp: given } : given;
+export function applyMove(item: BoardItem, move: Move, surroundings: Surroundings): BoardItem {
   checkRunAllowsMove(item, move);
   if (!(move.requested && item.state === move.to)) checkTransition(item, move.to);
 
@@ -62,15 +62,18 @@ export function applyMove(item: BoardItem, move: Move, given: Surroundings | Ite
 }
 
 function checkTransition(item: BoardItem, to: BoardState): void {
-  const allowed = nextBoardStates(item.state);
-  if (allowed.includes(to)) return;
+  if (nextBoardStates(item.state).includes(to)) return;
+  const allowed = isClosed(item) ? ["todo"] : nextBoardStates(item.state);
   const last = latestMove(item);
   const mover = last?.from && last.by ? ` (moved there by ${last.by})` : "";
   const state = isClosed(item) ? "closed" : item.state;
   const refusal = item.state === to ? `is already ${state}${mover}` : `is ${state}${mover} and cannot move to ${to}`;
   throw notAllowed(
     `Item ${item.id} ${refusal}. Allowed: ${allowed.join(", ")}.`,
-    `For example: board status ${item.id} ${allowed[0]}`,
+    // An agent that answers an old request must not be led to reopen finished work.
+    isBoardVerdict(to)
+      ? `It is not under review, so it needs no verdict. See \`board log ${item.id}\`.`
+      : `For example: board status ${item.id} ${allowed[0]}`,
   );
 }
 
@@ -90,7 +93,10 @@ function roleObjection(item: BoardItem, { to, by }: Move, caller: Caller = {}): 
   const [role, deed] = isBoardVerdict(to)
     ? (["reviewer", "gives its verdict"] as const)
     : (["assignee", "moves it to ready-for-review"] as const);
-  const entitled = isBoardVerdict(to) || to === "ready-for-review" ? item[role] : null;
+  // With no reviewer named, anyone may judge. But a worker that `submit` had ask the person does not answer in their place.
+  const mayBeWorker = by === null || by === workerOf(item);
+  const asked = isBoardVerdict(to) && mayBeWorker && latestOffer(item)?.requested ? HUMAN : null;
+  const entitled = isBoardVerdict(to) || to === "ready-for-review" ? (item[role] ?? asked) : null;
   if (!entitled || by === entitled) return undefined;
 
   const rule = `Only ${entitled}, the ${role} of item ${item.id}, ${deed}`;

@@ -25,7 +25,9 @@ export function nextMoveOn(item: BoardItem, lookUp: ItemLookup): NextMove | unde
   if (inRun) return moveOf(asAgentName(inRun[0]), inRun[1]);
   if (isFinished(item)) return undefined;
   if (state === "ready-for-review") return { agent: reviewerOf(item) ?? HUMAN, command: verdictCommand(item) };
-  if (state === "blocked") return moveOf(HUMAN, `status ${id} todo --by ${HUMAN}`);
+  // In `todo`, an unassigned item would be free for anyone, though an agent has started it.
+  if (state === "blocked")
+    return moveOf(HUMAN, `status ${id} ${worker && !item.assignee ? "in-progress" : "todo"} --by ${HUMAN}`);
   if (state !== "todo") return moveOf(worker, `submit ${id} --by ${worker}`);
   return unmetDependencies(item, lookUp).length === 0 ? moveOf(worker, `take ${id} --by ${worker}`) : undefined;
 }
@@ -52,6 +54,6 @@ export function isOpenTo({ state, assignee, reviewer }: BoardItem, agent: string
 /** The most urgent first. A priority that a hand edit made up counts as normal. */
 export function byPriority(a: Pick<BoardItem, "priority">, b: Pick<BoardItem, "priority">): number {
   const rank = ({ priority }: typeof a): number =>
-    PRIORITIES.indexOf(PRIORITIES.find((known) => known === priority) ?? "normal");
+    PRIORITIES.indexOf(PRIORITIES.find((known) => known === priority?.toLowerCase()) ?? "normal");
   return rank(a) - rank(b);
 }

@@ -4,7 +4,7 @@ import type { BoardItem } from "../../store/items/item-format";
 import type { Change } from "../../store/journal/change";
 import { asAgentName, type BoardMessage } from "../../store/mail/inbox-files";
 import { type Caller, requirePerson } from "../caller";
-import { isClosed, workerOf } from "./history";
+import { isClosed, latestOffer, workerOf } from "./history";
 import type { Move } from "./move-rules";
 import { HUMAN, isBoardVerdict } from "./states";
 
@@ -62,16 +62,16 @@ export function checkRunAllowsEdit({ id, assignee, reviewer, run }: BoardItem, c
   if (fixed) {
     throw notAllowed(
       `Item ${id} has a live run, so its ${fixed} stays.`,
-      `A person can end the run with \`board run reset ${id}\`.`,
+      `${fixed === "reviewer" ? "--reviewer human hands the review to the person. " : ""}A person can end the run with \`board run reset ${id}\`.`,
     );
   }
   if (changed.includes("assignee") && (assignee === null || assignee === reviewer))
     throw notAllowed(`Item ${id} has a live run, so it needs an assignee other than its reviewer.`);
 }
 
-/** Names are self-declared, but an agent must not get past its own run's review or question by signing as `human`. */
+/** Names are self-declared, but an agent must not get past its own review or its run's question by signing as `human`. */
 export function checkSpeaksForPerson(item: BoardItem, sender: string, caller: Caller, deed: string): void {
-  if (item.run && sender === HUMAN && caller.agentSign) requirePerson(caller, deed);
+  if ((item.run || latestOffer(item)?.requested) && sender === HUMAN && caller.agentSign) requirePerson(caller, deed);
 }
 
 /** Closing a run's question gives the move back to its agent at once. The run reads the answer at its next command. */

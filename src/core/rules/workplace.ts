@@ -67,7 +67,12 @@ export function diffBaseOf(board: Board, item: BoardItem, commit: string): strin
   const fork = base && tryGit(cwd, ["merge-base", commit, `refs/heads/${base}`]).stdout.trim();
   if (fork && fork !== commit) return fork;
 
-  // The work was committed on the base itself, or merged already.
-  const taken = item.history.findLast(({ from, to }) => from === "todo" && to === "in-progress")?.commit;
-  return taken && taken !== commit && /^[0-9a-f]+$/.test(taken) ? taken : undefined;
+  // The work was committed on the base itself, or merged already. It began at the first start since any approval.
+  const start =
+    item.history.findLast(({ from }) => from === "approved") ?? item.history.find(({ to }) => to === "in-progress");
+  if (start?.commit && /^[0-9a-f]+$/.test(start.commit)) return start.commit;
+
+  // `status` notes no commit. Git's times are in whole seconds, and showing a commit too many is the safer mistake.
+  const before = Math.floor(Date.parse(start?.at ?? item.createdAt) / 1000) - 1;
+  return tryGit(cwd, ["rev-list", "-1", "--first-parent", `--min-age=${before}`, commit]).stdout.trim() || undefined;
 }

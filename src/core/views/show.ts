@@ -1,4 +1,4 @@
-import { timedOut } from "../../errors";
+import { notAllowed, timedOut } from "../../errors";
 import { parseValue, required } from "../../fields/field";
 import { itemId } from "../../fields/values";
 import { ITEMS, readItem, readItems } from "../../store/items/item-files";
@@ -7,6 +7,7 @@ import { readBoard } from "../../store/journal/snapshot";
 import { DEFAULT_TIMEOUT_MS, waitFor } from "../../store/journal/wait";
 import type { Board } from "../../store/locate/board";
 import { operation, SIGNAL, timeoutField } from "../operation";
+import { isClosed } from "../rules/history";
 import { type Landing, landingsOn } from "../rules/landing";
 import { nextBoardStates, STATE } from "../rules/states";
 
@@ -40,6 +41,8 @@ export const waitForState = operation(
     let entriesBefore: number | undefined;
     const reached = await waitFor(board, { folder: ITEMS.folder, timeoutMs, signal: input.signal }, () => {
       const item = readItem(readBoard(board), id);
+      if (isClosed(item) && wanted !== "blocked" && wanted !== "todo")
+        throw notAllowed(`Item ${id} is closed, so it will not become ${wanted}.`);
       entriesBefore ??= item.history.length;
       return item.state === wanted || item.history.slice(entriesBefore).some(({ to }) => to === wanted)
         ? item

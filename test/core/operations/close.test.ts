@@ -9,6 +9,7 @@ import {
   readBoardOverview,
   submitBoardItem,
   takeBoardItem,
+  waitForBoardItem,
 } from "../../../src";
 import { itemThrough, refusalOf, send } from "../../support/items";
 import { projectWithBoard } from "../../support/project";
@@ -87,4 +88,13 @@ test.each([
   ["rm", "close"],
 ])("`board %s 3` is told to %s", (guess, action) => {
   expect(projectWithBoard().json([guess, "3"]).message).toContain(`Try \`board ${action} 3\``);
+});
+
+test("closing ends a wait for a later state, and `close 1 2` is not taken for a reason", async () => {
+  const project = projectWithBoard();
+  itemThrough(project);
+  expect(project.json(["close", "1", "2"]).message).toContain("one item at a time");
+  const waiting = waitForBoardItem(1, "approved", {}, project.path);
+  close(project, 1);
+  await expect(waiting).rejects.toMatchObject({ code: "WL7403", message: expect.stringContaining("is closed") });
 });

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import {
   editBoardItem,
@@ -151,4 +152,66 @@ test("what cannot be submitted is refused with the next step, and nothing change
     { code: null, message: expect.stringContaining("Invalid commit") },
   ]);
   expect(project.tree()).toEqual(before);
+});
+
+test("on the base, the diff reaches back over a block and a second take, and over a start by status", () => {
+  const project = repositoryWithBoard();
+  const take = () => takeBoardItem({ id: 1, by: "implementer" }, project.path);
+  itemThrough(project);
+  take();
+  commitFile(project, "a.js");
+  for (const state of ["blocked", "todo"]) moveBoardItem(1, state, {}, project.path);
+  take();
+  commitFile(project, "b.js");
+  expect(diffsOf(project, submit(project).message)).toEqual([["a.js", "b.js"]]);
+
+  const older = repositoryWithBoard();
+  execFileSync("git", ["commit", "--amend", "--no-edit"], {
+    cwd: older.path,
+    env: { ...process.env, GIT_COMMITTER_DATE: "2020-01-01T00:00:00Z" },
+  });
+  itemThrough(older, ["in-progress"]);
+  for (const file of ["a.js", "b.js"]) commitFile(older, file);
+  expect(diffsOf(older, submit(older).message)).toEqual([["a.js", "b.js"]]);
+});
+
+test("submitting no new commit, or from another branch than the work's, gets a warning", () => {
+  const project = repositoryWithBoard();
+  project.git("switch", "-c", "orders");
+  takeBoardItem({ id: itemThrough(project), by: "implementer" }, project.path);
+  commitFile(project, "a.js");
+  project.git("switch", "main");
+  expect(submit(project).warnings).toEqual([
+    expect.stringContaining("Nothing was committed"),
+    expect.stringContaining("on the branch orders"),
+  ]);
+});
+
+test("a review that went to the person is not given by the worker, under any name", () => {
+  const project = projectWithBoard();
+  itemThrough(project, ["in-progress"], { reviewer: null });
+  submit(project);
+  const inAgentShell = (words) => project.json(words.split(" "), { env: { CODEX_CI: "1" } }).code;
+  const tries = [
+    "status 1 approved",
+    "status 1 approved --by implementer",
+    "status 1 approved --by human",
+    "send implementer Good --from human --item 1 --verdict approved",
+  ];
+  expect(tries.map(inAgentShell)).toEqual(["WL7403", "WL7403", "WL7408", "WL7408"]);
+  expect(reply(project, { item: 1, verdict: "approved" }).item.state).toBe("approved");
+});
+
+test("edits during a review: the approval waits until they are read, and reaches the new assignee", () => {
+  const project = projectWithBoard();
+  itemThrough(project, ["in-progress"]);
+  submit(project);
+  project.run(["watch", "reviewer"]);
+  editBoardItem(1, { body: "In cents", assignee: "tester", by: "lead" }, project.path);
+  const approve = () => reply(project, { item: 1, verdict: "approved" });
+  for (const deed of [approve, () => moveBoardItem(1, "approved", { by: "reviewer" }, project.path)])
+    expect(refusalOf(deed).message).toContain("edited during its review");
+
+  project.run(["watch", "reviewer"]);
+  expect(approve().messages.map(({ to }) => to)).toEqual(["implementer", "tester"]);
 });
