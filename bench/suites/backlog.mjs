@@ -50,12 +50,11 @@ export default async function backlog(bench) {
         theirs.push(timeOf(entry, theirArgs));
         return { ms };
       };
-      // Its larger boards take seconds a call.
-      const ours = await bench.inTurns({ name, size }, measure, size > 100 ? Math.min(bench.rounds, 5) : bench.rounds);
+      const ours = await bench.inTurns({ name, size }, measure);
       const factor = median(theirs) / ours.ms;
       const figure = `board is ${factor.toFixed(1)}× faster`;
       bench.report({
-        name: "  Backlog.md",
+        name: `${name}: Backlog.md`,
         size,
         ms: median(theirs),
         figure,

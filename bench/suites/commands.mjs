@@ -23,11 +23,10 @@ export default async function commands(bench) {
   }
 }
 
-export function boardOf(bench, size, rounds = bench.rounds) {
+export function boardOf(bench, size) {
   const cwd = bench.board(size);
   const json = (...args) => bench.json(cwd, args);
-  const time = (name, args, targets = {}, count = rounds) =>
-    bench.command({ name, size, target: targets[size] }, { cwd, args, rounds: count });
+  const time = (name, args, targets = {}) => bench.command({ name, size, target: targets[size] }, { cwd, args });
 
   /** Makes an item, moves it through `states`, and gives its id. */
   const itemIn = (...states) => {
@@ -70,13 +69,12 @@ export async function timeViews({ bench, cwd, size, json, time, itemIn, middle }
 }
 
 async function timeWholeBoard({ bench, cwd, size, time }) {
-  const rounds = size > 1000 ? Math.min(bench.rounds, 7) : bench.rounds;
   const floors = [];
   const inTurnsWithFloor = () => {
     floors.push(bench.run(process.execPath, [FLOOR], { cwd }).ms);
     return ["status", "--json"];
   };
-  const { ms } = await time("status --json", inTurnsWithFloor, {}, rounds);
+  const { ms } = await time("status --json", inTurnsWithFloor);
   const factor = ms / median(floors);
   bench.report({
     name: "  only read, parse and print",
@@ -86,10 +84,10 @@ async function timeWholeBoard({ bench, cwd, size, time }) {
     ...(size > 1000 && { target: `${MOST_ABOVE_FLOOR}×`, missed: factor > MOST_ABOVE_FLOOR }),
   });
 
-  await time("status --brief --json", ["status", "--brief", "--json"], {}, rounds);
-  await time("log --grep", ["log", "--grep", "no such words", "--json"], {}, rounds);
-  await time("log --since", ["log", "--since", "12h", "--json"], {}, rounds);
-  await time("doctor", ["doctor", "--json"], {}, rounds);
+  await time("status --brief --json", ["status", "--brief", "--json"]);
+  await time("log --grep", ["log", "--grep", "no such words", "--json"]);
+  await time("log --since", ["log", "--since", "12h", "--json"]);
+  await time("doctor", ["doctor", "--json"]);
   await time("init, again", ["init", "--json"]);
 }
 

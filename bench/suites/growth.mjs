@@ -6,6 +6,7 @@ const MOST_GROWTH = 15;
 
 /** Whether time and memory keep in step with the input: bodies of 1 and 10 MB, and boards of 1,000 and 10,000. */
 export default async function growth(bench) {
+  bench.rounds = Math.min(bench.rounds, 5);
   const bareMb = bench.peakMb([bench.emptyScript]);
   const compare = async (name, sizes, prepare) => {
     const rows = [];
@@ -14,7 +15,7 @@ export default async function growth(bench) {
     const time = (large.ratio - 1) / (small.ratio - 1);
     const memory = (large.peakMb - bareMb) / (small.peakMb - bareMb);
     bench.report({
-      name: "  growth, above bare Node",
+      name: `${name}: growth above bare Node`,
       figure: `time ${time.toFixed(1)}×, memory ${memory.toFixed(1)}×`,
       target: `${MOST_GROWTH}×`,
       missed: time > MOST_GROWTH || memory > MOST_GROWTH,

@@ -20,7 +20,7 @@ export default async function handOff(bench) {
         return { ms: watched.at - started };
       },
     );
-    if (process.platform === "linux") await idleWatch(bench, cwd, size);
+    if (process.platform === "linux" && size === bench.sizes.at(-1)) await idleWatch(bench, cwd, size);
   }
 }
 

@@ -70,6 +70,8 @@ async function servers(bench, cwd, size) {
     const inputs = {
       status: () => ({ id: 1 }),
       inbox: () => ({}),
+      log: () => ({ id: 1 }),
+      take: async () => ({ id: await add() }),
       send: () => message,
       add: () => ({ title: "Orders" }),
       submit: async () => ({ id: (await implementer.call("take", { id: await add() })).item.id }),

@@ -13,6 +13,8 @@ const WRITES = [
   "editBoardItem",
   "commentOnBoardItem",
   "sendBoardMessage",
+  "submitBoardItem",
+  "closeBoardItem",
 ];
 const SENDS = 300;
 

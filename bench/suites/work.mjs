@@ -41,7 +41,7 @@ export default async function work(bench) {
       // A message is dated before it is written, so this includes the write.
       return { ms: ranAt - Date.parse(message.at) };
     });
-    if (process.platform === "linux") {
+    if (process.platform === "linux" && size === bench.sizes.at(-1)) {
       // Resets the peak, so that the row shows what the loop holds while idle, after its turns.
       fs.writeFileSync(`/proc/${child.pid}/clear_refs`, "5");
       await bench.idleCost({ name: "an idle work", size, mostMb: 20 }, child.pid, IDLE_MS);

@@ -5,7 +5,7 @@ import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
 export const BIN = path.resolve(import.meta.dirname, "../../bin/board.js");
-const WARM_UP_ROUNDS = 2;
+const FEWEST_ROUNDS = 3;
 
 export function median(values) {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
@@ -24,15 +24,17 @@ function cpuMs(pid) {
 
 /** What every suite is given: boards to work on, ways to time things in turns with bare Node, and the report. */
 export class Bench {
-  rows = [];
   scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "board-bench-")));
   emptyScript = path.join(this.scratch, "empty.cjs");
   // NODE_EXTRA_CA_CERTS adds the same 40 ms to every start, which would flatter each ratio.
   env = { PATH: process.env.PATH, HOME: this.scratch };
   #boards = 0;
+  #children = [];
+  #onRow;
 
-  constructor({ seed, sizes, rounds }) {
-    Object.assign(this, { seed, sizes, rounds });
+  constructor({ seed, sizes, rounds, rowMs }, onRow) {
+    Object.assign(this, { seed, sizes, rounds, rowMs });
+    this.#onRow = onRow;
     fs.writeFileSync(this.emptyScript, "");
   }
 
@@ -72,6 +74,7 @@ export class Bench {
   /** Starts `board`. `exited` resolves to the time of its exit. */
   start(cwd, args, stdio = "ignore") {
     const child = spawn(process.execPath, [BIN, ...args], { cwd, env: this.env, stdio });
+    this.#children.push(child);
     const exited = new Promise((resolve) => child.on("exit", (code) => resolve({ code, at: performance.now() })));
     return { child, exited };
   }
@@ -79,17 +82,21 @@ export class Bench {
   /**
    * Calls `measure(round)` in turns with an empty Node script, and reports the medians.
    * `measure` returns `{ms, bytes?}`. `row` is `{name, size, target?, peakMb?}`, with `target` as a ratio.
+   * A slow row ends early, once it has had its time. One with a target gets twice as long.
    */
   async inTurns(row, measure, rounds = this.rounds) {
     const [bare, results] = [[], []];
-    for (let round = 0; round < rounds + WARM_UP_ROUNDS; round++) {
+    // The first round only warms the caches.
+    await measure(0);
+    const deadline = performance.now() + this.rowMs * (row.target ? 2 : 1);
+    for (let round = 1; round <= rounds && (round <= FEWEST_ROUNDS || performance.now() < deadline); round++) {
       this.#shrink();
       bare.push(this.run(process.execPath, [this.emptyScript]).ms);
       const { ms, bytes } = await measure(round);
       results.push({ ms, bytes });
     }
-    const ms = median(results.slice(WARM_UP_ROUNDS).map((result) => result.ms));
-    const bareMs = median(bare.slice(WARM_UP_ROUNDS));
+    const ms = median(results.map((result) => result.ms));
+    const bareMs = median(bare);
     const ratio = ms / bareMs;
     const missed = row.target !== undefined && ratio > row.target;
     return this.report({
@@ -104,18 +111,14 @@ export class Bench {
   }
 
   /** Times a whole `board` process. `args` is a list, or a function that prepares one call and returns its list. */
-  async command(row, { cwd, args, input, rounds }) {
+  async command(row, { cwd, args, input }) {
     let calls = 0;
     const next = () => [BIN, ...(typeof args === "function" ? args(calls++) : args)];
     const peakMb = this.peakMb(next(), { cwd, input });
-    return this.inTurns(
-      { ...row, peakMb },
-      () => {
-        const { ms, stdout } = this.run(process.execPath, next(), { cwd, input });
-        return { ms, bytes: stdout.length };
-      },
-      rounds,
-    );
+    return this.inTurns({ ...row, peakMb }, () => {
+      const { ms, stdout } = this.run(process.execPath, next(), { cwd, input });
+      return { ms, bytes: stdout.length };
+    });
   }
 
   peakMb(nodeArgs, options = {}) {
@@ -160,7 +163,7 @@ export class Bench {
     ];
     const verdict = target ? `${missed ? "MISSED" : "met"} ${target}` : "";
     console.log(`${name.padEnd(36)}${cells.join("")}  ${[figure, verdict].filter(Boolean).join(", ")}`.trimEnd());
-    this.rows.push(row);
+    this.#onRow(row);
     return row;
   }
 
@@ -173,6 +176,7 @@ export class Bench {
   }
 
   close() {
-    fs.rmSync(this.scratch, { recursive: true, force: true });
+    for (const child of this.#children) child.kill();
+    fs.rmSync(this.scratch, { recursive: true, force: true, maxRetries: 3 });
   }
 }

@@ -31,6 +31,15 @@ const CALLS = {
     (id = newItem()) =>
     () =>
       library.commentOnBoardItem(id, "Chose a cursor", {}, cwd),
+  submitBoardItem() {
+    const { id } = library.addBoardItem({ title: "Next", assignee: "worker", reviewer: "reviewer" }, cwd);
+    library.takeBoardItem({ id, by: "worker" }, cwd);
+    return () => library.submitBoardItem(id, { by: "worker" }, cwd);
+  },
+  closeBoardItem:
+    (id = newItem()) =>
+    () =>
+      library.closeBoardItem(id, {}, cwd),
   sendBoardMessage: () => () =>
     library.sendBoardMessage({ to: "reviewer", from: "implementer", subject: "Ready", body }, cwd),
   watchBoard: () => () => library.watchBoard({ agent: "reviewer" }, cwd),
