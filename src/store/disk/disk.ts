@@ -27,7 +27,7 @@ export const disk = {
   },
   /** For a regular file in UTF-8 that the board wrote itself. On a large one it is several times as fast as `read`. */
   readOwnText(path: string): string {
-    return fs.readFileSync(path, "utf8");
+    return fs.readFileSync(path).toString();
   },
   realPath(path: string): string {
     return fs.realpathSync.native(path);

@@ -3,7 +3,7 @@ import type { BoardItem } from "../items/item-format";
 import type { Snapshot } from "../journal/snapshot";
 import { type NumberedFile, numberedAmong } from "../series/numbering";
 import { type IndexFiles, ITEM_COLUMNS, type ItemColumn } from "./index-files";
-import { namesIn, type Row, rowFor, rowsOf, type Table } from "./tables";
+import { firstShareOf, namesIn, positionsOf, type Row, rowFor, rowsOf, type Table } from "./tables";
 
 /** The items as one view sees them: those without a valid row are read, and the others only on request. */
 export class OpenItems {
@@ -14,30 +14,22 @@ export class OpenItems {
   readonly hasStaleRows: boolean;
   private readonly snapshot: Snapshot;
   private readonly table: Table<ItemColumn>;
-  /** The position of each valid row, by id. */
-  private readonly settled = new Map<number, number>();
   private readonly read = new Map<NumberedFile, BoardItem>();
   private readonly requested = new Map<number, BoardItem | undefined>();
-  private names: string[] | undefined;
 
-  constructor(snapshot: Snapshot, files: IndexFiles) {
+  /** `share` is how much of the files without a row to read, from the oldest on. */
+  constructor(snapshot: Snapshot, files: IndexFiles, share = 1) {
     this.snapshot = snapshot;
     this.table = files.index.items;
     const { staleRows, otherNames } = files.compare(ITEMS.folder, this.table, false);
     this.hasStaleRows = staleRows.length > 0;
-    this.table.number.forEach((id, position) => void this.settled.set(id, position));
     this.changedIds = new Set(staleRows.map((position) => this.table.number[position] as number));
-    for (const id of this.changedIds) this.settled.delete(id);
 
-    this.entries = numberedAmong(snapshot, ITEMS, otherNames);
+    const withoutRow = firstShareOf(numberedAmong(snapshot, ITEMS, otherNames), share);
     // A new file may have the number of a settled one, and then both are shown, with a warning.
-    for (const { number } of [...this.entries]) {
-      const twin = this.settledFile(number);
-      if (twin) this.entries.push(twin);
-      this.settled.delete(number);
-      this.changedIds.add(number);
-    }
-    this.entries.sort((a, b) => a.number - b.number || (a.file < b.file ? -1 : 1));
+    const twins = this.settledFiles(withoutRow.map(idOf));
+    this.entries = [...withoutRow, ...twins].sort((a, b) => a.number - b.number || (a.file < b.file ? -1 : 1));
+    for (const { number } of withoutRow) this.changedIds.add(number);
   }
 
   readEntries(): BoardItem[] {
@@ -52,15 +44,11 @@ export class OpenItems {
   }
 
   /** All that were read, and the settled items among `ids`, by id. */
-  including(ids: Iterable<number>): BoardItem[] {
+  including(ids: number[]): BoardItem[] {
     const { snapshot, requested } = this;
-    for (const id of ids) {
-      const entry = requested.has(id) ? undefined : this.settledFile(id);
-      if (entry)
-        requested.set(
-          id,
-          snapshot.tolerating(() => readItemFile(snapshot, entry)),
-        );
+    for (const entry of this.settledFiles(ids)) {
+      const item = snapshot.tolerating(() => readItemFile(snapshot, entry));
+      requested.set(entry.number, item);
     }
     return [...this.read.values(), ...requested.values()]
       .filter((item) => item !== undefined)
@@ -75,7 +63,7 @@ export class OpenItems {
       const id = this.table.number[position] as number;
       const timeMs = this.table.updatedMs[position] as number;
       if (this.table.isLeftToMerge[position]) continue;
-      if (timeMs < (newest[count - 1]?.[1] ?? -Infinity) || !this.settled.has(id)) continue;
+      if (timeMs < (newest[count - 1]?.[1] ?? -Infinity) || this.changedIds.has(id)) continue;
       newest.push([id, timeMs]);
       newest = newest.sort((a, b) => b[1] - a[1] || a[0] - b[0]).slice(0, count);
     }
@@ -88,12 +76,12 @@ export class OpenItems {
 
   /** How many settled items were not read. */
   leftOut(): { approved: number; closed: number } {
-    let closed = 0;
-    this.table.isClosed.forEach((isClosed, position) => {
-      const id = isClosed && (this.table.number[position] as number);
-      if (isClosed && this.settled.has(id) && !this.requested.has(id)) closed++;
+    const { number: ids, isClosed } = this.table;
+    const counts = { approved: 0, closed: 0 };
+    ids.forEach((id, position) => {
+      if (!this.changedIds.has(id) && !this.requested.has(id)) counts[isClosed[position] ? "closed" : "approved"]++;
     });
-    return { approved: this.settled.size - this.requested.size - closed, closed };
+    return counts;
   }
 
   /** Rows for the items that were read and are finished. */
@@ -116,14 +104,15 @@ export class OpenItems {
   }
 
   validRows(): Row<ItemColumn>[] {
-    return rowsOf(ITEM_COLUMNS, this.table).filter(({ number }) => this.settled.has(number));
+    return rowsOf(ITEM_COLUMNS, this.table).filter(({ number }) => !this.changedIds.has(number));
   }
 
-  private settledFile(id: number): NumberedFile | undefined {
-    const position = this.settled.get(id);
-    if (position === undefined) return undefined;
-    this.names ??= namesIn(this.table);
-    return { number: id, file: `${ITEMS.folder}/${this.names[position]}` };
+  /** The files of those among `ids` that have a valid row. */
+  private settledFiles(ids: number[]): NumberedFile[] {
+    const wanted = new Set(ids.filter((id) => !this.changedIds.has(id)));
+    const positions = positionsOf(this.table.number, wanted);
+    const names = positions.length > 0 ? namesIn(this.table) : [];
+    return positions.map((at) => ({ number: this.table.number[at] as number, file: `${ITEMS.folder}/${names[at]}` }));
   }
 }
 

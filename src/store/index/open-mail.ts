@@ -2,7 +2,7 @@ import type { Snapshot } from "../journal/snapshot";
 import { type BoardInbox, inboxOf, inboxOwners, readCursor, readMessageFile } from "../mail/inbox-files";
 import { type NumberedFile, numberedAmong } from "../series/numbering";
 import { type Index, type IndexFiles, MAIL_COLUMNS, type MailColumn } from "./index-files";
-import { namesIn, type Row, rowFor, rowsOf, type Table, tableOf } from "./tables";
+import { firstShareOf, namesIn, positionsOf, type Row, rowFor, rowsOf, type Table, tableOf } from "./tables";
 import { type Key, keyOfMessage, keysOf, type MessageHead, topicsOf } from "./topics";
 
 interface Inbox {
@@ -26,7 +26,8 @@ export class OpenMail {
   /** The settled topics that something has touched, and that are read again. */
   private readonly reopened = new Set<number>();
 
-  constructor(snapshot: Snapshot, files: IndexFiles) {
+  /** `share` is how much of each inbox's files without a row to read, from the oldest on. */
+  constructor(snapshot: Snapshot, files: IndexFiles, share = 1) {
     this.snapshot = snapshot;
     this.index = files.index;
     this.owners = inboxOwners(snapshot);
@@ -37,7 +38,7 @@ export class OpenMail {
       const isThere = this.owners.includes(agent);
       const found = isThere ? snapshot.tolerating(() => files.compare(inboxOf(agent).folder, table, true)) : undefined;
       const cursor = (isThere && snapshot.tolerating(() => readCursor(snapshot, agent))) || 0;
-      const entries = numberedAmong(snapshot, inboxOf(agent), found?.otherNames.toSorted() ?? []);
+      const entries = firstShareOf(numberedAmong(snapshot, inboxOf(agent), found?.otherNames.toSorted() ?? []), share);
       return {
         agent,
         cursor,
@@ -75,14 +76,13 @@ export class OpenMail {
       entries.map(({ number }) => keyOfMessage(agent, number)),
     );
     this.reopen(new Set([...wanted, ...fileKeys, ...[...this.read.keys()].flatMap(keysOf)]));
-    for (const { agent, table, staleRows } of this.reopened.size > 0 ? this.inboxes : []) {
-      let names: string[] | undefined;
-      table.topic.forEach((topic, position) => {
-        if (!this.reopened.has(topic) || staleRows.has(position)) return;
-        names ??= namesIn(table);
+    for (const { agent, table, staleRows } of this.inboxes) {
+      const positions = positionsOf(table.topic, this.reopened).filter((position) => !staleRows.has(position));
+      const names = positions.length > 0 ? namesIn(table) : [];
+      for (const position of positions) {
         const file = `${inboxOf(agent).folder}/${names[position]}`;
         this.readHead(agent, { number: table.number[position] as number, file });
-      });
+      }
     }
 
     const order = (a: string, b: string): number => Number(a > b) - Number(a < b);
@@ -143,13 +143,17 @@ export class OpenMail {
     const items = numbersAfter("#");
 
     for (const { agent, cursor, earlierCursor, table, staleRows } of this.inboxes) {
-      const numbers = numbersAfter(`${agent}/`);
-      for (const position of staleRows) this.reopened.add(table.topic[position] as number);
-      table.number.forEach((number, position) => {
-        const isTouched = numbers.has(number) || items.has(table.item[position] as number);
-        if (isTouched || (number > cursor && number <= earlierCursor))
-          this.reopened.add(table.topic[position] as number);
-      });
+      const isUnreadAgain = (position: number): boolean => {
+        const number = table.number[position] as number;
+        return number > cursor && number <= earlierCursor;
+      };
+      const touched = [
+        ...staleRows,
+        ...positionsOf(table.number, numbersAfter(`${agent}/`)),
+        ...positionsOf(table.item, items),
+        ...(cursor < earlierCursor ? [...table.number.keys()].filter(isUnreadAgain) : []),
+      ];
+      for (const position of touched) this.reopened.add(table.topic[position] as number);
     }
     for (const [key, topic] of Object.entries(this.index.missing)) if (keys.has(key)) this.reopened.add(topic);
   }

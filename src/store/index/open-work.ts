@@ -15,8 +15,11 @@ import { keyOfItem, type MessageHead } from "./topics";
 // other. No rule about a message looks beyond its topic and that topic's items, so a view that reads some topics whole
 // judges them as it would with the whole board. A topic is read again as soon as anything in it changes.
 
-/** How many files must have settled before it pays to make an index, and to save it again. Tests lower both. */
-export const INDEXING = { fewestRows: 100, fewestNewRows: 32 };
+/**
+ * How many files must have settled before it pays to make an index, and to save it again; and how many are read
+ * between two saves. Tests lower all three.
+ */
+export const INDEXING = { fewestRows: 100, fewestNewRows: 32, filesPerPart: 50_000 };
 
 /** What is settled is for the layer above to say. */
 export interface SettlingRules {
@@ -46,12 +49,43 @@ export interface OpenWork {
   leftOut: { approved: number; closed: number };
 }
 
-export function readOpenWork(snapshot: Snapshot, rules: SettlingRules, wanted: Wanted = {}): OpenWork {
-  const files = new IndexFiles(snapshot);
-  const openItems = new OpenItems(snapshot, files);
-  const mail = new OpenMail(snapshot, files);
-  if (openItems.entries.length + mail.entryCount >= fewestToSave(files)) files.prepareToSave();
+/** The index, and the files that it does not speak for. */
+interface Survey {
+  snapshot: Snapshot;
+  files: IndexFiles;
+  openItems: OpenItems;
+  mail: OpenMail;
+  /** How many files are to be read. */
+  count: number;
+}
 
+export function readOpenWork(snapshot: Snapshot, rules: SettlingRules, wanted: Wanted = {}): OpenWork {
+  const survey = surveyOf(snapshot);
+  const parts = Math.floor(survey.count / INDEXING.filesPerPart);
+  if (parts < 2 || survey.files.readSince === undefined) return readAndSave(survey, rules, wanted).work;
+
+  // A host may stop a hook before it has read a very large board. So the oldest files are indexed first, a part at a
+  // time, as if the others were not there yet, and the next view goes on from the last part that was saved.
+  for (let left = parts; left > 1; left--) {
+    if (!readAndSave(surveyOf(withoutWarnings(snapshot), 1 / left), rules).isSaved) break;
+  }
+  return readAndSave(surveyOf(snapshot), rules, wanted).work;
+}
+
+function surveyOf(snapshot: Snapshot, share = 1): Survey {
+  const files = new IndexFiles(snapshot);
+  const openItems = new OpenItems(snapshot, files, share);
+  const mail = new OpenMail(snapshot, files, share);
+  const count = openItems.entries.length + mail.entryCount;
+  if (count >= fewestToSave(files)) files.prepareToSave();
+  return { snapshot, files, openItems, mail, count };
+}
+
+function readAndSave(
+  { snapshot, files, openItems, mail }: Survey,
+  rules: SettlingRules,
+  wanted: Wanted = {},
+): { work: OpenWork; isSaved: boolean } {
   const read = openItems.readEntries();
   const touchedItems = [...openItems.changedIds, ...(wanted.items ?? [])];
   const messages = mail.readEntries([...touchedItems.map(keyOfItem), ...(wanted.messages ?? [])]);
@@ -76,11 +110,11 @@ export function readOpenWork(snapshot: Snapshot, rules: SettlingRules, wanted: W
 
     if (hasStaleRows || newItems.length + newMail.added >= fewestToSave(files)) {
       files.save({ items: tableOf(ITEM_COLUMNS, [...openItems.validRows(), ...newItems]), ...newMail.content() });
-      return work;
+      return { work, isSaved: true };
     }
   }
   files.saveChecks();
-  return work;
+  return { work, isSaved: false };
 }
 
 /** Every unfinished item, and each finished one that those wait for. Perhaps more. It reads no mail if it can help it. */
@@ -92,10 +126,13 @@ export function readOpenItemsOnly(snapshot: Snapshot, rules: SettlingRules): Boa
   const isWorthSaving = read.filter(rules.isFinished).length >= fewestToSave(files);
   if (isWorthSaving) files.prepareToSave();
   // Items and mail are indexed together. The mail's warnings are of no concern to this caller.
-  if (isWorthSaving && files.readSince)
-    readOpenWork(new Snapshot({ ...snapshot.board, warnings: new Warnings() }), rules);
+  if (isWorthSaving && files.readSince) readOpenWork(withoutWarnings(snapshot), rules);
   else files.saveChecks();
   return openItems.including(read.flatMap(({ after }) => after ?? []));
+}
+
+function withoutWarnings({ board }: Snapshot): Snapshot {
+  return new Snapshot({ ...board, warnings: new Warnings() });
 }
 
 function fewestToSave({ isEmpty }: IndexFiles): number {

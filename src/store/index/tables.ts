@@ -20,6 +20,7 @@ export interface Differences {
 
 /** No file name holds it. */
 const SEPARATOR = "/";
+const FEW_VALUES = 100;
 
 export function tableOf<Column extends string>(columns: readonly Column[], rows: Row<Column>[]): Table<Column> {
   const sorted = rows.toSorted((a, b) => (a.name < b.name ? -1 : 1));
@@ -39,6 +40,35 @@ export function namesIn({ names }: { names: string }): string[] {
   return names === "" ? [] : names.split(SEPARATOR);
 }
 
+/** Unlike `namesIn`, it keeps no name, and so spares the garbage collector from copying 10,000 of them. */
+export function forEachName({ names, number }: Table<never>, visit: (name: string, position: number) => void): void {
+  for (let position = 0, start = 0; position < number.length; position++) {
+    const separator = names.indexOf(SEPARATOR, start);
+    const end = separator < 0 ? names.length : separator;
+    visit(names.slice(start, end), position);
+    start = end + 1;
+  }
+}
+
+/** Where a column holds one of `values`. */
+export function positionsOf(column: number[], values: Set<number>): number[] {
+  const positions: number[] = [];
+  if (values.size > FEW_VALUES) {
+    column.forEach((value, position) => void (values.has(value) && positions.push(position)));
+    return positions;
+  }
+
+  // `indexOf` is native, and a hundred times as fast as a loop that has only just started.
+  for (const value of values) {
+    for (let at = column.indexOf(value); at >= 0; at = column.indexOf(value, at + 1)) positions.push(at);
+  }
+  return positions;
+}
+
+export function firstShareOf(files: NumberedFile[], share: number): NumberedFile[] {
+  return files.slice(0, Math.ceil(files.length * share));
+}
+
 export function isTable(columns: readonly string[], table: Record<string, unknown> | undefined): boolean {
   const lengths = [...columns, "number", "stamp"].map((key) => (table?.[key] as unknown[] | undefined)?.length);
   return typeof table?.names === "string" && lengths.every((length) => length !== undefined && length === lengths[0]);
@@ -50,7 +80,7 @@ export function staleRowsOf(board: Board, folder: string, table: Table<never>): 
   const isHere = bestEffort(() => process.cwd()) === board.cwd;
   const prefix = `${isHere ? board.shownDirectory : board.directory}/${folder}/`;
   const stale: number[] = [];
-  namesIn(table).forEach((name, position) => {
+  forEachName(table, (name, position) => {
     const stats = statOf(prefix + name);
     if (!stats || stampOf(stats) !== table.stamp[position]) stale.push(position);
   });

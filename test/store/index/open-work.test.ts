@@ -236,6 +236,8 @@ test.each([
   (_what, setUp, steps, runs) => {
     const step = fc.tuple(fc.constantFrom(...Object.keys(steps)), fc.nat(300), fc.nat(300));
     const property = fc.property(fc.noBias(fc.array(step, { minLength: 20, maxLength: 20 })), (script) => {
+      // About half of the scripts make their index in parts.
+      INDEXING.filesPerPart = script[0][1] % 2 ? 3 : USUAL.filesPerPart;
       const project = setUp();
       expectSameViews(project);
       expect(project.exists(`${INDEX}/settled.json`)).toBe(true);
@@ -326,6 +328,22 @@ describe("an indexed board", () => {
     vi.advanceTimersByTime(60_000);
     expect(library.readBoardInbox({}, project.path).awaiting).toMatchObject([{ number: 3 }]);
   });
+});
+
+test("a view that is stopped while it indexes a large board leaves less to read for the next", () => {
+  INDEXING.filesPerPart = 7;
+  const project = oldBoard();
+  const stop = ({ name, path }, perform) => {
+    if (name === "read" && path.endsWith("items/0007-done.json")) throw new Error("Stopped");
+    return perform();
+  };
+  expect(() => intercepting(stop, () => inbox(project.path))).toThrow("Stopped");
+
+  const read = filesRead(project, inbox);
+  expect(read).toContain("items/0007-done.json");
+  expect(read.filter((file) => /\/000[1-5]-/.test(file))).toEqual([]);
+  expectSameViews(project);
+  expect(filesRead(project, inbox)).toEqual([]);
 });
 
 test("a small board gets no index", () => {
