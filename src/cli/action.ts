@@ -25,7 +25,7 @@ export interface Action<Shape extends Fields = Fields> extends Usage<Shape> {
 
 /** Fails to compile for a flag without a value that the launcher does not know as one. */
 type ListedSwitches<Shape extends Fields> = {
-  [Key in keyof Shape]: Shape[Key] extends Value<boolean | undefined>
+  [Key in keyof Shape]: Shape[Key] extends Value<boolean | null | undefined>
     ? `--${Dashed<Key & string>}` extends (typeof SWITCHES)[number]
       ? unknown
       : "add this flag to SWITCHES in launch/catalog.ts"

@@ -7,19 +7,19 @@ import { UNNAMED_SENDER } from "../rules/states";
 import { wasRequested } from "./asks";
 
 /** An edit or a closing, as those who work on the item are told of it. */
-interface News {
+interface ItemChangeMail {
   by: string | null;
   at: string;
   subject: string;
   body: string;
 }
 
-/** Tells the item's worker, the new one too, and a reviewer who has it before them. Whoever made the change knows of it. */
+/** Mails an edit or a closing to the item's old and new worker, and to its reviewer during a review, but not to `by`, who made it. */
 export function tellAffected(
   change: Change,
   before: BoardItem,
   after: BoardItem,
-  { by, at, subject, body }: News,
+  { by, at, subject, body }: ItemChangeMail,
 ): void {
   if (!isUnderWay(before) && !hasLiveRun(before)) return;
   const isAsked = before.state === "ready-for-review" && (before.reviewer !== null || wasRequested(before));

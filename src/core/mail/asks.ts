@@ -5,7 +5,7 @@ import type { ItemLookup } from "../rules/dependencies";
 import { lastClosedAt, latestOffer } from "../rules/history";
 import { hasLiveRun, reviewerOf } from "../rules/run-rules";
 
-/** Sorts after every time: a reply written by hand with none still closes what it names. */
+/** The time of a hand-written reply that has no `at`. It sorts after every date, so the reply still closes the asks in its `re`. */
 const UNDATED = "~";
 
 /** A message without its body and file: all that the views need. */

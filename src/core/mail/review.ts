@@ -109,7 +109,7 @@ export function answersRequestOnly(change: Change, item: BoardItem, { from, re =
   return true;
 }
 
-/** The agent has seen mail about the item, but the commit under review is named only in mail that it has not. */
+/** True if the reviewer has read an earlier request, and the message that offers the commit under review is still unread. */
 export function hasMissedOffer(change: Change, item: BoardItem, agent: string, answered: BoardMessage[] = []): boolean {
   const underReview = commitUnderReview(item);
   if (!underReview) return false;
@@ -130,15 +130,18 @@ export function offerCommit(change: Change, item: BoardItem, { from, at, subject
   writeItem(change, withEntry(item, item.state, { by: from, at, note: subject, commit }));
 }
 
-/** The commit of the newest message that the verdict answers. With none, and several on offer: the newest that its sender has read. */
+/**
+ * The commit that a verdict without `--commit` is about: that of the newest message in its `--re`. With no `--re`, if the
+ * worker offered several commits, it is the newest one in mail that the reviewer has read.
+ */
 function commitMeant(change: Change, item: BoardItem, sender: string, answered: BoardMessage[]): string | undefined {
-  const isRequest = (message: BoardMessage | undefined): boolean =>
+  const offersCommit = (message: BoardMessage | undefined): boolean =>
     message?.item === item.id && message.commit !== undefined;
-  if (answered.length > 0) return answered.toSorted((a, b) => a.number - b.number).findLast(isRequest)?.commit;
+  if (answered.length > 0) return answered.toSorted((a, b) => a.number - b.number).findLast(offersCommit)?.commit;
   if (hasLiveRun(item) || !hasSupersededOffer(item)) return undefined;
   for (const entry of listNumbered(change, inboxOf(sender), 0, highestSeen(change, sender)).reverse()) {
     const message = change.tolerating(() => readMessageFile(change, sender, entry));
-    if (isRequest(message)) return message?.commit;
+    if (offersCommit(message)) return message?.commit;
   }
   return undefined;
 }

@@ -1,5 +1,5 @@
 import { badArgument } from "../../errors";
-import { optional, required } from "../../fields/field";
+import { type Checked, optional, required } from "../../fields/field";
 import { itemId, line, note } from "../../fields/values";
 import { keepEarlierBody } from "../../store/items/earlier-bodies";
 import { detailsAmong, ITEM_DETAILS } from "../../store/items/item-details";
@@ -86,7 +86,7 @@ export function recordEdit(
 }
 
 /** An added key appears only when it has a value. */
-export function withValues(item: BoardItem, values: object): BoardItem {
+export function withValues(item: BoardItem, values: Pick<Checked<typeof EDIT_FIELDS>, Editable>): BoardItem {
   const merged = { ...item, ...values };
   const others = Object.entries(merged).filter(([key]) => !(key in ITEM_DETAILS));
   return { ...(Object.fromEntries(others) as unknown as BoardItem), ...detailsAmong(merged) };

@@ -45,7 +45,7 @@ export function marksOfAsk({ to, number, at }: MessageSummary): Seen {
   return { [`ask/${messageKey(to, number)}`]: markOf(at) };
 }
 
-/** A verdict can answer a question too, so it must not pass one that came after the person looked. */
+/** A verdict can close the item's open questions. If an agent asks one after the page was loaded, the verdict is refused. */
 export function marksOfLatestAsk(id: number, messages: MessageSummary[]): Seen {
   return { [`item/${id}/ask`]: markOf(latestAsk(id, messages)?.at) };
 }

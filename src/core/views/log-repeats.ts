@@ -1,7 +1,7 @@
 import { HUMAN } from "../rules/states";
 import type { LogEntry } from "./log";
 
-/** A log entry. A message has what the move that it came with had to add. */
+/** A log entry. When a move and its message are shown as one, the message takes the move's `commit` and `forced`. */
 export type MergedEntry<Entry = LogEntry> = Entry & { forced?: boolean | undefined };
 
 type HistoryEntry = Exclude<LogEntry, { kind: "message" | "run" }>;

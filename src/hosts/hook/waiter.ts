@@ -58,7 +58,7 @@ export async function wakeWhenNeeded(hook: Hook): Promise<string | undefined> {
   return undefined;
 }
 
-/** The waiter goes to the session that stopped last, unless an idle one needs it to hear that its run may go on. */
+/** An agent has one waiter. This session takes it over, unless the idle session that has it drives a run and this one drives none. */
 function mayHaveWaiter(hook: Hook): boolean {
   const { host, board, agent, event } = hook;
   if (!host.wake || isUnattended(hook)) return false;
