@@ -14,9 +14,9 @@ export function findOnPath(names) {
 }
 
 /** With scrollbars, as people have them. */
-export function launchChromium() {
+export function launchChromium(program = executablePath) {
   return chromium.launch({
-    executablePath,
+    executablePath: program,
     args: ["--disable-gpu", ...OFFLINE],
     ignoreDefaultArgs: ["--hide-scrollbars"],
   });
