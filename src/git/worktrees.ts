@@ -76,11 +76,7 @@ export function worktreeFolder(repository: string, name: string): string {
 
 /** Makes or reuses a worktree on `branch`, which starts at `start` if it is new. */
 export function ensureWorktree(repository: string, folder: string, branch: string, start: string): void {
-  // A folder that ignores itself changes no tracked file, and nothing under .git.
-  const rules = path.join(repository, WORKTREES, ".gitignore");
-  fs.mkdirSync(path.dirname(rules), { recursive: true });
-  if (!fs.existsSync(rules)) fs.writeFileSync(rules, "*\n");
-
+  ignoreWorktrees(repository);
   if (isHalfMade(folder)) git(repository, ["worktree", "remove", "--force", "--force", folder]);
   const found = checkoutState(folder, []);
   if (found && found.branch !== branch)
@@ -91,6 +87,23 @@ export function ensureWorktree(repository: string, folder: string, branch: strin
   if (!fs.existsSync(folder)) tryGit(repository, ["worktree", "remove", folder]);
   const target = tipOf(repository, branch) ? [folder, branch] : ["-b", branch, folder, start];
   git(repository, ["worktree", "add", "--quiet", ...target], { mustFinish: true });
+}
+
+/** The folder ignores itself, which changes no tracked file. `git clean -fdx` deletes that rule, but not git's own list. */
+function ignoreWorktrees(repository: string): void {
+  const rules = path.join(repository, WORKTREES, ".gitignore");
+  fs.mkdirSync(path.dirname(rules), { recursive: true });
+  if (!fs.existsSync(rules)) fs.writeFileSync(rules, "*\n");
+
+  const exclude = path.resolve(repository, git(repository, ["rev-parse", "--git-path", "info/exclude"]).trim());
+  const rule = `/${WORKTREES}/`;
+  try {
+    fs.mkdirSync(path.dirname(exclude), { recursive: true });
+    const lines = fs.readFileSync(exclude, { encoding: "utf8", flag: "a+" }).split(/\r?\n/);
+    if (!lines.includes(rule)) fs.appendFileSync(exclude, `${lines.at(-1) ? "\n" : ""}${rule}\n`);
+  } catch {
+    // A sandbox may keep this file closed, and the first rule still holds.
+  }
 }
 
 /**

@@ -93,3 +93,13 @@ export class TaskBranch {
     return commit ?? tipOf(repository, branch);
   }
 }
+
+/** Says so if the folder in which the run works has been deleted. Its commits are still on the branch. */
+export function lostWorktreeOf(run: Run): { fact: string; remedy: string } | undefined {
+  const { worktree, branch } = run.fix ?? run;
+  if (fs.existsSync(worktree)) return undefined;
+  return {
+    fact: `The worktree of item ${run.item} is gone.`,
+    remedy: `Restore it with \`git worktree add --force ${shellWord(worktree)} ${shellWord(branch)}\`.`,
+  };
+}

@@ -1,10 +1,13 @@
+import { abridged } from "../core/counted";
+import { reasonWithLog } from "../core/rules/pauses";
 import { shellWord } from "../core/shell-word";
 import { shortCommit } from "../git/git";
 import type { PauseKind } from "../store/runs/item-run-format";
 import type { Run } from "../store/runs/run-format";
 import { currentStep, MOST_LOST_ATTEMPTS, needsWorker } from "./engine/position";
-import { isDelivery } from "./steps/step-types";
+import { isDelivery, isImplement } from "./steps/step-types";
 
+const SUMMARY_CHARACTERS = 20_000;
 export const NO_TEST_CHANGED = "No test was added or changed.";
 
 /** Where the run stands, and what to type next. */
@@ -23,7 +26,9 @@ export function statusMessage(run: Run, endsTurn = false): string {
     }
     case "waiting":
     case "blocked":
-      return `${run.pause?.reason}\n${wayOn(run)}`;
+      return run.pause?.kind === "base-fix"
+        ? pauseInWords(run)
+        : `${pauseInWords(run)} An agent shows this to its user and ends its turn; afterwards it runs \`board run next ${item}\`.`;
     case "reset":
       return `The run was reset; the branch ${run.branch} and its files are kept. Start another with \`board run start ${item}\`.`;
     default:
@@ -31,8 +36,9 @@ export function statusMessage(run: Run, endsTurn = false): string {
   }
 }
 
-/** What ends a pause. */
-function wayOn({ item, pause, base, fix, counts }: Run): string {
+/** Why the run has stopped, and what ends that. */
+export function pauseInWords(run: Run): string {
+  const { item, pause, base, fix, counts } = run;
   const command = (words: string, text = ""): string => `\`board run ${words} ${item}${text && ` "<${text}>"`}\``;
   const decide = `A person runs ${command("approve")} or ${command("reject", "why")}.`;
   const longerWait = `A sandbox ends the worker with the command that started it, so after the retry keep one wait running until the gate ends: \`board run wait ${item} --timeout 3600\`. `;
@@ -42,16 +48,18 @@ function wayOn({ item, pause, base, fix, counts }: Run): string {
     "no-change": decide,
     "fix-merge": `A person merges it into the local ${base} (\`git merge ${shellWord(fix?.branch ?? "")}\`) and runs ${command("next")}, or runs ${command("reject", "why")}.`,
     blocked: `${counts.lost >= MOST_LOST_ATTEMPTS ? longerWait : ""}A person clears the cause and runs ${command("retry")}, or ends the run with ${command("reset")}.`,
-    checkout: `A person commits, stashes or finishes what is in the way, and runs ${command("retry")}.`,
+    checkout: pause?.obstacle?.files.length
+      ? `A person commits, stashes or moves those files. The run then goes on, under \`board work\` or at ${command("next")}.`
+      : `A person finishes what is in the way, and runs ${command("retry")}.`,
     "base-fix": "The run goes on by itself once that fix is merged, and its agent then gets a message.",
   };
-  const way = ways[pause?.kind ?? "blocked"];
-  if (pause?.kind === "base-fix") return way;
-  return `${way} An agent shows this to its user and ends its turn; afterwards it runs ${command("next")}.`;
+  return `${reasonWithLog(run)}\n${ways[pause?.kind ?? "blocked"]}`;
 }
 
 /** Where a reviewer finds the change. The commands name commits alone, so they still work once the branch is merged. */
-export function changeToReview({ branch, commit, worktree, fork, base, judged, changesTests, outputs }: Run): string {
+export function changeToReview(run: Run): string {
+  const { branch, commit, worktree, fork, base, judged, changesTests, outputs } = run;
+  const summary = String(outputs[run.steps.slice(0, run.index).findLast(isImplement)?.id ?? ""]?.summary ?? "");
   const diff = fork ? `git diff ${fork} ${commit}` : `git diff ${shellWord(base)}...${commit}`;
   const isLaterRound = judged !== undefined && judged.commit !== commit;
   return [
@@ -66,6 +74,7 @@ export function changeToReview({ branch, commit, worktree, fork, base, judged, c
         NO_TEST_CHANGED,
         ...Object.values(outputs).flatMap(({ testsReason }) => (testsReason ? `The reason given: ${testsReason}` : [])),
       ].join(" "),
+    summary && `Its author says:\n\n${abridged(summary, SUMMARY_CHARACTERS).replace(/^/gm, "> ")}`,
   ]
     .filter(Boolean)
     .join("\n\n");

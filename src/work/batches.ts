@@ -5,6 +5,7 @@ import { timedOut, WarlockError } from "../errors";
 import { type Holder, Lease } from "../store/local/lease";
 import { type Board, readBoardFile } from "../store/locate/board";
 import { cursorStandIn, removeStandIns } from "../store/mail/batch";
+import { Alarm } from "./alarm";
 import { pause, Setbacks } from "./setbacks";
 import { type AgentCommand, markReadUpTo, runTurn, type TurnEnd, tellPerson } from "./turn";
 
@@ -64,10 +65,12 @@ export async function* handleUntilSettled(
   warn: (fact: string) => void,
 ): AsyncGenerator<Mail> {
   const { agent, limit } = command;
-  const setbacks = new Setbacks((failure) => {
-    const body = `The command of \`board watch ${agent} --follow --exec\` ${failure}. The mail stays unread, and the watcher goes on trying. Its stderr has the command's output.`;
-    tellPerson(board, agent, `The command of ${agent} keeps failing`, body);
-  });
+  const onLastingFailure = (failure: string): void =>
+    alarm.raise(
+      `The command of \`board watch ${agent} --follow --exec\` ${failure}. The mail stays unread, and the watcher goes on trying. Its stderr has the command's output.`,
+    );
+  const alarm = new Alarm(board, agent, `The command of ${agent} keeps failing`);
+  const setbacks = new Setbacks(onLastingFailure, () => alarm.clear());
   const keyed = ({ mail }: Delivery): { key: string; mail: Mail } => ({ key: String(lastOf(mail)), mail });
   let open = [keyed(first)];
   let newest = first;

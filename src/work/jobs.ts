@@ -10,12 +10,15 @@ import { takeableItems } from "../runs/backlog/take";
 import type { RunView } from "../runs/operations/view";
 import type { BoardItem } from "../store/items/item-format";
 import { readBoard } from "../store/journal/snapshot";
+import { isLeased } from "../store/local/lease";
 import type { Board } from "../store/locate/board";
+import { readCursor } from "../store/mail/inbox-files";
 
 // Which moves on the board are an agent's, by the same rules as `board inbox`.
 
 const MOST_UNDER_WAY = 2;
 const MOST_REJECTIONS = 5;
+const LONG_WAIT_MS = 600_000;
 
 /** What one turn of the agent's command is for. `key` stays the same until the work has moved. */
 export type Job = { key: string } & (
@@ -43,6 +46,8 @@ export interface Workload {
   /** What the agent's command can do now, in order. */
   jobs: Job[];
   takes: Take[];
+  /** For the person, if the agent's work has long waited for a reviewer that has no loop. */
+  unreviewed: string | undefined;
 }
 
 /** `runs` are the agent's own. With `keepsGates` the loop starts their gates, so those are no jobs. */
@@ -89,7 +94,28 @@ export function workloadOf(board: Board, agent: string, runs: RunView[], keepsGa
   return {
     jobs,
     takes: toTake.map((item) => ({ kind: "take", key: `take ${item.id}`, item })),
+    unreviewed: own.map((item) => absentReviewerOf(board, item)).find(Boolean),
   };
+}
+
+function absentReviewerOf(board: Board, item: BoardItem): string | undefined {
+  const reviewer = item.state === "ready-for-review" ? (reviewerOf(item) ?? HUMAN) : HUMAN;
+  const waitedMs = Date.now() - Date.parse(item.updatedAt);
+  if (reviewer === HUMAN || waitedMs < LONG_WAIT_MS || isLeased(board, reviewer)) return undefined;
+  return `Item ${item.id} waits for a review by ${reviewer}. Start \`board work ${reviewer}\`, or take the review with \`board edit ${item.id} --reviewer ${HUMAN}\`.`;
+}
+
+/**
+ * The number from which a turn reads its mail. Agents handle requests and verdicts through `board log`, so those stay
+ * unread, and a turn would otherwise get the whole night's again.
+ */
+export function firstMailFor(board: Board, agent: string, job: Job): number {
+  const snapshot = readBoard(board);
+  const isWanted = (one: MessageSummary): boolean =>
+    needsOwnTurn(one) || one.item === job.item?.id || (job.kind === "ask" && one.number === job.ask.number);
+  const first = unattendedMail(readOpenContents(snapshot)).find((one) => one.to === agent && isWanted(one))?.number;
+  // Mail that git has brought in lies below the cursor.
+  return first && first - 1 > readCursor(snapshot, agent) ? first : 1;
 }
 
 /**
@@ -109,11 +135,13 @@ export function endlessReviewOf({ history }: BoardItem): string | undefined {
   return rejections >= MOST_REJECTIONS ? `Changes were requested ${rejections} times.` : undefined;
 }
 
-/** An ask is a job by itself. A verdict or a run's notice only says how its item stands, which makes a job if one is due. */
 function mailToActOn(contents: Contents, agent: string): MessageSummary[] {
-  return unattendedMail(contents).filter(
-    (one) => one.to === agent && !(one.ask || one.verdict || one.notice || one.withdraw),
-  );
+  return unattendedMail(contents).filter((one) => one.to === agent && needsOwnTurn(one));
+}
+
+/** An ask is a job by itself. A verdict or a run's notice only says how its item stands, which makes a job if one is due. */
+function needsOwnTurn({ ask, verdict, notice, withdraw }: MessageSummary): boolean {
+  return !(ask || verdict || notice || withdraw);
 }
 
 function kindOfJob(

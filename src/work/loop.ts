@@ -6,6 +6,8 @@ import { HUMAN } from "../core/rules/states";
 import { messageOf, timedOut } from "../errors";
 import { variablesOf } from "../process/work-turn";
 import { takeWork } from "../runs/backlog/take";
+import { readRunAndItem } from "../runs/engine/run-and-item";
+import { lostWorktreeOf } from "../runs/task-branch";
 import { findItem } from "../store/items/item-files";
 import type { BoardItem } from "../store/items/item-format";
 import { readBoard } from "../store/journal/snapshot";
@@ -14,7 +16,8 @@ import { type Board, readBoardFile } from "../store/locate/board";
 import { inboxOf } from "../store/mail/inbox-files";
 import { RUNS } from "../store/runs/run-events";
 import { findRun } from "../store/runs/run-files";
-import { endlessReviewOf, firstMailBeside, type Job, type Take, workloadOf } from "./jobs";
+import { Alarm } from "./alarm";
+import { endlessReviewOf, firstMailBeside, firstMailFor, type Job, type Take, workloadOf } from "./jobs";
 import { advanceRuns, Cleaner, keepGatesGoing } from "./own-runs";
 import { describeJob, promptFor } from "./prompt";
 import { setAside, tellIfBlocked } from "./set-aside";
@@ -52,21 +55,26 @@ export class Loop {
   private readonly report: Report;
   private readonly cleaner: Cleaner;
   /** Apart, since a command that works says nothing about a project's set-up that fails. */
-  private readonly turns = new Setbacks((failure) => this.tellOfFailure(`The command of ${this.input.agent}`, failure));
-  private readonly takes = new Setbacks((failure) =>
-    this.tellOfFailure(`Starting an item for ${this.input.agent}`, failure),
-  );
-  private readonly looks = new Setbacks((failure) =>
-    this.tellOfFailure(`Looking for work for ${this.input.agent}`, failure),
-  );
+  private readonly turns: Setbacks;
+  private readonly takes: Setbacks;
+  private readonly looks: Setbacks;
+  private readonly absentReviewer: Alarm;
   /** Work that was set aside, and that the board still shows because it could not record that. */
   private abandoned: string[] = [];
+  private lastEvent: WorkEvent["event"] | undefined;
 
   constructor(board: Board, input: WorkInput, report: Report) {
     this.board = board;
     this.input = input;
-    this.report = report;
+    this.report = (event): void => {
+      this.lastEvent = event.event;
+      report(event);
+    };
     this.cleaner = new Cleaner(board, input.agent);
+    this.turns = this.setbacksOf(`The command of ${input.agent}`);
+    this.takes = this.setbacksOf(`Starting an item for ${input.agent}`);
+    this.looks = this.setbacksOf(`Looking for work for ${input.agent}`);
+    this.absentReviewer = new Alarm(board, input.agent, `${input.agent} waits for a reviewer that is not running`);
   }
 
   async run(): Promise<never> {
@@ -75,11 +83,10 @@ export class Loop {
     const idle = { folder: inboxOf(agent).folder, timeoutMs, intervalMs: IDLE_POLL_MS };
 
     for (;;) {
-      let isIdle = false;
       const next = await waitFor(board, idle, () => {
         const found = this.look();
-        if (!found && !isIdle) this.report({ event: "idle", item: null, message: "waiting for work" });
-        isIdle = true;
+        if (!found && this.lastEvent !== "idle")
+          this.report({ event: "idle", item: null, message: "waiting for work" });
         return found;
       });
       if (!next)
@@ -117,6 +124,9 @@ export class Loop {
     const runs = advanceRuns(board, agent, gates);
     for (const line of cleaner.clean(runs)) this.report({ event: "cleaned", ...line });
     const workload = workloadOf(board, agent, runs, gates);
+    if (workload.unreviewed) this.absentReviewer.raise(workload.unreviewed);
+    else this.absentReviewer.clear();
+
     const keys = [...workload.jobs, ...workload.takes].map(({ key }) => key);
     this.abandoned = this.abandoned.filter((key) => keys.includes(key));
     const isKept = ({ key }: Job | Take): boolean => !this.abandoned.includes(key);
@@ -128,6 +138,9 @@ export class Loop {
 
     const endless = job?.kind === "work" && endlessReviewOf(job.item);
     if (endless) return () => this.setAside(job, endless);
+    // The command would otherwise be started in the main checkout, and commit there.
+    const lost = job?.kind === "step" && lostWorktreeOf(readRunAndItem(readBoard(board), job.item.id).run);
+    if (lost) return () => this.setAside(job, `${lost.fact} ${lost.remedy}`);
     const jobsFault = job && turns.reasonToSetAside(job.key);
     if (jobsFault) return () => this.setAside(job, `The command of ${agent} ${jobsFault}.`);
     const takesFault = take && takes.reasonToSetAside(take.key);
@@ -159,7 +172,8 @@ export class Loop {
       WARLOCK_MAIN_CHECKOUT: board.checkout?.main ?? board.project,
     };
 
-    const turn = runTurn(board, input, { cwd, log, variables, input: promptFor(agent, job, gates) });
+    const batch: [number, number] = [firstMailFor(board, agent, job), 0];
+    const turn = runTurn(board, input, { cwd, log, variables, batch, input: promptFor(agent, job, gates) });
     this.report({ event: "started", item, message: `started ${what}`, log: log.path });
     const { failure, read } = await this.keepingGates(turn);
 
@@ -199,13 +213,17 @@ export class Loop {
       setAside(board, input.agent, job, why);
     } catch (error) {
       const body = `${why}\n\nThe board could not record that: ${messageOf(error)}`;
-      tellPerson(board, input.agent, `Set aside: ${what}`, body, job.item?.id);
+      tellPerson(board, input.agent, `Set aside: ${what}`, body, { item: job.item?.id });
     }
   }
 
-  private tellOfFailure(what: string, failure: string): void {
-    const body = `${what} ${failure}.\n\n\`board work\` goes on trying, with pauses of up to ten minutes.`;
-    tellPerson(this.board, this.input.agent, `${what} keeps failing`, body);
+  private setbacksOf(what: string): Setbacks {
+    const alarm = new Alarm(this.board, this.input.agent, `${what} keeps failing`);
+    const goesOn = "`board work` goes on trying, with pauses of up to ten minutes, and withdraws this once it works.";
+    return new Setbacks(
+      (failure) => alarm.raise(`${what} ${failure}.\n\n${goesOn}`),
+      () => alarm.clear(),
+    );
   }
 }
 

@@ -1,9 +1,11 @@
 import path from "node:path";
+import { isClosed } from "../core/rules/history";
 import { messageOf } from "../errors";
-import { catchUp } from "../runs/engine/catch-up";
+import { catchUp, restoreItemsOfRuns } from "../runs/engine/catch-up";
 import { ensureWorker } from "../runs/gates/heartbeat";
 import { cleanRuns } from "../runs/operations/clean";
 import { type RunView, readLiveRuns, readRun } from "../runs/operations/view";
+import { findItem } from "../store/items/item-files";
 import { readBoard } from "../store/journal/snapshot";
 import { waitFor } from "../store/journal/wait";
 import { occupiedFolders } from "../store/local/lease";
@@ -19,6 +21,7 @@ import { findRun, isLive } from "../store/runs/run-files";
  */
 export function advanceRuns(board: Board, agent: string, startsGates: boolean): RunView[] {
   const warn = (error: unknown): void => board.warnings.add(messageOf(error));
+  if (board.tracked) restoreItemsOfRuns(board);
   return readLiveRuns(board)
     .filter(({ assignee }) => assignee === agent)
     .flatMap((recorded) => {
@@ -71,10 +74,17 @@ export class Cleaner {
     return [
       ...removed.map(({ item, branch }) => ({
         item,
-        message: `item ${item} has landed; removed ${branch} and its worktree`,
+        message: `item ${item} ${this.fateOf(item)}; removed ${branch} and its worktree`,
       })),
       ...newlyKept.map(({ item, branch, reason }) => ({ item, message: `kept ${branch} and its worktree: ${reason}` })),
     ];
+  }
+
+  private fateOf(id: number): string {
+    const snapshot = readBoard(this.board);
+    if (findRun(snapshot, id)?.status !== "reset") return "has landed";
+    const item = findItem(snapshot, id);
+    return item && isClosed(item) ? "was closed" : "was reset";
   }
 
   /** Work can land within seconds of its verdict, while the reviewer's command is still finishing in its worktree. */

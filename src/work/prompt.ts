@@ -25,7 +25,7 @@ export function promptFor(agent: string, job: Job, gates: GateKeeper): string {
 /** For the line that `work` prints, and for the person. */
 export function describeJob(job: Job | Take): string {
   if (job.kind === "take") return `the start of item ${job.item.id}`;
-  if (job.kind === "mail") return counted(job.messages.length, "unread message");
+  if (job.kind === "mail") return `the reading of ${counted(job.messages.length, "message")}`;
   if (job.kind === "ask") return `the answer to message ${job.ask.number}`;
   if (job.kind === "review") return `the review of item ${job.item.id}`;
   if (job.kind === "work") return `the work on item ${job.item.id}`;
@@ -35,7 +35,7 @@ export function describeJob(job: Job | Take): string {
 function taskOf(agent: string, job: Job, gates: GateKeeper): string[] {
   if (job.kind === "mail") {
     return [
-      `You have ${describeJob(job)}. Read your mail with \`board watch ${agent} --timeout 0\`, and act on it.`,
+      `You have ${counted(job.messages.length, "unread message")}. Read your mail with \`board watch ${agent} --timeout 0\`, and act on it.`,
       "Reply only where a reply is needed, since each message starts its recipient.",
     ];
   }

@@ -67,5 +67,5 @@ export function tellIfBlocked(board: Board, agent: string, id: number): void {
   if (item?.state !== "blocked" || isClosed(item) || move?.by !== agent) return;
 
   const again = `Once the cause is cleared, put it back with:\n\n    board status ${id} todo --by ${HUMAN}`;
-  tellPerson(board, agent, `Item ${id} is blocked`, [move.note, again].filter(Boolean).join("\n\n"), id);
+  tellPerson(board, agent, `Item ${id} is blocked`, [move.note, again].filter(Boolean).join("\n\n"), { item: id });
 }

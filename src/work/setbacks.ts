@@ -28,11 +28,13 @@ interface Setback {
 export class Setbacks {
   private readonly byKey = new Map<string, Setback>();
   private readonly onLastingFailure: (failure: string) => void;
+  private readonly onSuccess: (() => void) | undefined;
   private failuresInARow = 0;
   private firstFailedAt = 0;
   private restUntil = 0;
 
-  constructor(onLastingFailure: (failure: string) => void) {
+  constructor(onLastingFailure: (failure: string) => void, onSuccess?: () => void) {
+    this.onSuccess = onSuccess;
     this.onLastingFailure = onLastingFailure;
   }
 
@@ -66,7 +68,7 @@ export class Setbacks {
   reasonToSetAside(key: string): string | undefined {
     const { emptyTries = 0, failure, failuresAsSuspect = 0, seeLog } = this.byKey.get(key) ?? {};
     if (emptyTries >= TRIES_WITHOUT_PROGRESS)
-      return `exited with 0 ${emptyTries} times, and the work did not move${seeLog}`;
+      return `ended without an error ${emptyTries} times, but the work did not move${seeLog}`;
     return failuresAsSuspect >= FAILURES_OF_A_SUSPECT
       ? `succeeds on other work, but on this it ${failure}${seeLog}`
       : undefined;
@@ -88,6 +90,7 @@ export class Setbacks {
     });
     this.failuresInARow = 0;
     this.restUntil = 0;
+    this.onSuccess?.();
 
     // What failed before is tried again at once, while the command is known to work: a rate limit may just have ended.
     for (const other of this.byKey.values()) {

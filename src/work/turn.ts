@@ -1,4 +1,5 @@
 import { Warnings } from "../advice";
+import type { InputOf } from "../core/operation";
 import { raiseCursor } from "../core/operations/cursor";
 import { sendMessage } from "../core/operations/send";
 import { HUMAN } from "../core/rules/states";
@@ -25,7 +26,7 @@ export interface AgentCommand {
 
 interface Turn extends Pick<ShellCommand, "cwd" | "input" | "log"> {
   variables?: NodeJS.ProcessEnv;
-  /** The numbers of the first and last message in `input`, if it holds mail. */
+  /** The numbers of the first message that the command should see, and of the last in `input`, or 0. */
   batch?: [first: number, last: number];
 }
 
@@ -66,10 +67,16 @@ export function markReadUpTo(board: Board, agent: string, number: number): void 
 }
 
 /** Mail from the loop, signed by its agent. It never holds a command's output, which may hold secrets. */
-export function tellPerson(board: Board, agent: string, subject: string, body: string, item?: number): void {
+export function tellPerson(
+  board: Board,
+  agent: string,
+  subject: string,
+  body: string,
+  more: Pick<InputOf<typeof sendMessage>, "item" | "ask" | "withdraw"> = {},
+): void {
   // A command that handles the person's own mail would only fail on this too.
   if (agent === HUMAN) return;
   // What `send` warns of, such as the agent's unread mail, is for an agent that writes by itself.
   const unheard = { ...board, warnings: new Warnings() };
-  readBoard(board).tolerating(() => sendMessage(unheard, { to: HUMAN, from: agent, subject, body, item }));
+  readBoard(board).tolerating(() => sendMessage(unheard, { to: HUMAN, from: agent, subject, body, ...more }));
 }

@@ -1,6 +1,6 @@
 import { timeoutField } from "../core/operation";
 import { HUMAN } from "../core/rules/states";
-import { badArgument, notAllowed } from "../errors";
+import { badArgument, ErrorCode, notAllowed, WarlockError } from "../errors";
 import { callersName, optional, required } from "../fields/field";
 import { agentName, yesOrNo } from "../fields/values";
 import { Lease } from "../store/local/lease";
@@ -36,6 +36,10 @@ export async function work(board: Board, input: WorkInput, report: Report): Prom
   try {
     removeStandIns(board, agent);
     return await new Loop(board, { ...input, lease }, report).run();
+  } catch (error) {
+    if (!(error instanceof WarlockError) || error.code !== ErrorCode.noBoard) throw error;
+    const fact = `The board of ${board.project} is gone, or the project has moved.`;
+    throw new WarlockError(ErrorCode.noBoard, fact, {}, "Start the loop again where the project is now.");
   } finally {
     lease.release();
   }

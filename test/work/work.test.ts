@@ -1,9 +1,10 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { addBoardItem, readBoardCursor, readBoardItem, sendBoardMessage, takeBoardItem } from "../../src";
+import { closeItem } from "../../src/runs/backlog/close";
 import { retryRun } from "../../src/runs/operations/person";
 import { openBoard } from "../../src/store/locate/board";
-import { shop } from "../runs/shop";
+import { shop, started } from "../runs/shop";
 import { pathWithBoard } from "../support/guide";
 import { isRunning } from "../support/processes";
 import { BOARD, projectWithBoard, repositoryWithBoard } from "../support/project";
@@ -40,7 +41,7 @@ test("mail and asks come first, then reviews, its own work, and the next item", 
   const obey =
     "grep -o '`board [^`]*' | cut -c2- | grep -v -- --ask | sed 's/<approved|changes-requested>/approved/' | sh -e";
   expect(messagesOf(await workUntilIdle(project, obey), "started")).toEqual([
-    "started 1 unread message",
+    "started the reading of 1 message",
     "started the answer to message 2",
     `started the review of item ${theirs}`,
     `started the work on item ${own}`,
@@ -92,7 +93,7 @@ test("work of every kind that does not move in three turns goes to the person, a
   expect([messagesOf(events, "started").length, messagesOf(events, "set-aside").length]).toEqual([12, 4]);
   const inbox = project.json(["inbox", "human"]);
   expect(inbox.items).toMatchObject([
-    { id: own, state: "blocked", reason: expect.stringContaining("exited with 0 3 times") },
+    { id: own, state: "blocked", reason: expect.stringContaining("without an error 3 times") },
     { id: theirs, state: "ready-for-review" },
   ]);
   expect(mailTo("human", project).map(({ item }) => item)).toEqual([null, null, theirs, own]);
@@ -114,9 +115,10 @@ test("while the command fails it takes no new item, tells the person once, and t
     ...turn("ended"),
   ]);
   expect(ids.map((id) => stateOf(project, id))).toEqual(["ready-for-review", "ready-for-review"]);
-  const told = mailTo("human", project).filter(({ ask }) => !ask);
+  const told = mailTo("human", project).filter(({ item }) => !item);
   expect(told).toMatchObject([
     { subject: "The command of ann keeps failing", body: expect.not.stringContaining("SECRET") },
+    { withdraw: [1] },
   ]);
   expect(project.read(told[0].body.match(/log: (.*)\)/)[1])).toContain("\nSECRET\n");
 });
@@ -194,7 +196,7 @@ test("mail that comes during a turn on something else gets its own turn, even if
   add(project);
   const exec = `[ -z "$WARLOCK_ITEM" ] || { board send ann News --from bob; ${SUBMIT}; }; board watch --timeout 0`;
   const started = messagesOf(await workUntilIdle(project, exec), "started");
-  expect(started).toEqual(["started the work on item 1", "started 1 unread message"]);
+  expect(started).toEqual(["started the work on item 1", "started the reading of 1 message"]);
 });
 
 test("the person is told of an item that its agent blocks", async () => {
@@ -285,4 +287,73 @@ test.each([
     exit: 1,
     message: expect.stringContaining(message),
   });
+});
+
+test("a command that keeps failing stays in the person's inbox, once, until it works again", async () => {
+  const project = projectWithBoard();
+  add(project);
+  const alarms = () => project.json(["inbox", "human"]).awaiting.filter(({ item }) => !item);
+  for (const _start of [1, 2]) {
+    const { child, output, done } = start(project, "false");
+    await until(() => expect(messagesOf(linesOf(output.stdout), "failed").length).toBeGreaterThan(2));
+    child.kill();
+    await done;
+  }
+  project.run(["watch", "human"]);
+  expect(alarms()).toMatchObject([{ subject: "The command of ann keeps failing" }]);
+
+  await workUntilIdle(project, SUBMIT);
+  expect(alarms()).toEqual([]);
+});
+
+test("a turn for mail does not get the requests that the agent has answered", async () => {
+  const project = projectWithBoard();
+  const item = add(project, { reviewer: "ann" });
+  takeBoardItem({ id: item, by: "bob" }, project.path);
+  project.run(["submit", "1"], { as: "bob" });
+  sendBoardMessage({ to: "bob", from: "ann", subject: "Good", item, verdict: "approved" }, project.path);
+  sendBoardMessage({ to: "ann", from: "bob", subject: "News" }, project.path);
+  await workUntilIdle(project, "board watch --timeout 0 --json > read");
+  expect(JSON.parse(project.read("read")).messages).toMatchObject([{ subject: "News" }]);
+});
+
+test("the person is told of work that has long waited for a reviewer with no loop", async () => {
+  const project = projectWithBoard();
+  const id = add(project, { reviewer: "bob" });
+  await workUntilIdle(project, SUBMIT);
+  expect(mailTo("human", project)).toEqual([]);
+
+  const file = `${BOARD}/items/0001-totals.json`;
+  project.write(file, JSON.stringify({ ...JSON.parse(project.read(file)), updatedAt: "2020-01-01T00:00:00.000Z" }));
+  await workUntilIdle(project, "false");
+  expect(mailTo("human", project)).toMatchObject([{ ask: true, body: expect.stringContaining("board work bob") }]);
+
+  sendBoardMessage({ to: "ann", from: "bob", subject: "Good", item: id, verdict: "approved" }, project.path);
+  await workUntilIdle(project, "false");
+  expect(project.json(["inbox", "human"]).awaiting).toEqual([]);
+});
+
+test("a run whose worktree was deleted is named, and its agent is not started in the main checkout", async () => {
+  const task = await started("do", shop(), { assignee: "ann" });
+  const { project } = task;
+  project.remove(".worktrees");
+  expect(project.run(["run", "next", "1"]).stderr).toContain("git worktree add");
+  expect(project.json(["doctor"]).problems).toMatchObject([{ problem: expect.stringContaining("worktree is gone") }]);
+  expect(await workUntilIdle(project, "true")).toMatchObject([{ event: "set-aside" }]);
+});
+
+test("a closed item is not said to have landed, and its run's wait says that it was closed", async () => {
+  const task = await started("do", shop(), { assignee: "ann" });
+  closeItem(openBoard({ cwd: task.project.path }), { id: 1, reason: "Not wanted" }, { isPerson: true });
+  await expect(task.wait()).rejects.toThrow("was closed");
+  const events = await workUntilIdle(task.project, "board watch");
+  expect(messagesOf(events, "cleaned")).toEqual(["item 1 was closed; removed board/1 and its worktree"]);
+});
+
+test("a loop whose project has moved says so", async () => {
+  const project = projectWithBoard();
+  const { output, done } = start(project, "true", []);
+  await until(() => expect(output.stdout).toContain("idle"));
+  fs.renameSync(project.file(".warlock"), project.file("moved"));
+  expect((await done).stdout).toContain("the project has moved");
 });

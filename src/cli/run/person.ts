@@ -45,5 +45,16 @@ function decision<Shape extends Fields>(
   usage: Omit<Usage<Shape>, "fields">,
 ): Action {
   const fields = decide.fields as Usage<Shape>["fields"];
-  return action<Shape>({ ...usage, fields, run: (input, call) => outcomeOf(call.perform(decide, input)) });
+  return action<Shape>({
+    ...usage,
+    fields,
+    run(input, call) {
+      const next = call.perform(decide, input);
+      // The step's instructions are for the agent, and the person has nothing more to do.
+      const message = `Done. Its agent goes on with the step ${next.step.id}.`;
+      const context = { ...next.context, failure: undefined, remarks: undefined };
+      const shown = next.status === "agent" ? { ...next, message, instructions: null, context } : next;
+      return { ...outcomeOf(shown), result: next };
+    },
+  });
 }

@@ -14,6 +14,7 @@ import type { BoardItem } from "../../store/items/item-format";
 import { readBoard } from "../../store/journal/snapshot";
 import { waitFor } from "../../store/journal/wait";
 import type { Board } from "../../store/locate/board";
+import { restoreItemsOfRuns } from "../engine/catch-up";
 import type { NextStep } from "../operations/next";
 import { planRun, startRun } from "../operations/start";
 
@@ -76,6 +77,8 @@ export function takeableItems(board: Board, items: BoardItem[], agent: string): 
 }
 
 function claim(board: Board, request: TakeRequest, caller: Caller, canWait: boolean): Claim | undefined {
+  if (board.tracked) restoreItemsOfRuns(board);
+
   // A `take` that was killed during the setup commands has left its item claimed, and with no run.
   const named = request.id === undefined ? undefined : readItem(readBoard(board), request.id);
   const isOwn = named && isUnderWay(named) && named.state !== "ready-for-review" && workerOf(named) === request.by;

@@ -1,4 +1,6 @@
+import { hasLiveRun } from "../../core/rules/run-rules";
 import { inaccessible } from "../../store/disk/failures";
+import { findItem } from "../../store/items/item-files";
 import { Change } from "../../store/journal/change";
 import { readBoard } from "../../store/journal/snapshot";
 import type { Board } from "../../store/locate/board";
@@ -87,4 +89,13 @@ export function previewRun(board: Board, id: number): Preview {
     }
   }
   return { recorded, news, current };
+}
+
+/** Puts back the items that have lost track of their live runs, as after `git reset --hard` on a tracked board. */
+export function restoreItemsOfRuns(board: Board): void {
+  const snapshot = readBoard(board);
+  for (const run of readLive(snapshot)) {
+    const item = snapshot.tolerating(() => findItem(snapshot, run.item));
+    if (item && !hasLiveRun(item)) snapshot.tolerating(() => catchUp(board, run.item));
+  }
 }

@@ -87,6 +87,7 @@ function apply(next: Transition, event: EngineEvent): void {
       break;
     case "base-changed":
       decide(next, event.kind, `the wait for a fix of ${run.base} is over, so the gates run again`);
+      run.keptFix = run.fix && { fix: run.fix, check: run.baseFailure?.check };
       next.tryAgain(event.tip);
       break;
     case "way-cleared":
@@ -116,10 +117,8 @@ function takeHandIn(next: Transition, output: Record<string, unknown>, tip: stri
     run.commit = tip;
     next.pause("no-change", `The agent says that nothing needs to change: ${output.noChange}`);
   } else if (!run.fix) next.proceed(tip);
-  else if (output.result === "fixed") {
-    run.fix.commit = tip;
-    next.pause("fix-merge", `A fix for ${run.base} is ready on the branch ${run.fix.branch}: ${reason}`);
-  } else if (output.result === "code") {
+  else if (output.result === "fixed") next.offerFix({ ...run.fix, commit: tip });
+  else if (output.result === "code") {
     next.goBack({ reason: `The failure is the task's own: ${reason}`, detail: run.back?.detail });
   } else {
     run.fix = undefined;

@@ -35,6 +35,7 @@ export function settleGate(next: Transition, outcome: GateOutcome, at: string): 
     };
   run.failure = outcome.failure;
   if (outcome.result !== "stuck") run.mergesBase = undefined;
+  if (outcome.result !== "merged" && outcome.result !== "moved") run.keptFix = undefined;
   counts.lost = 0;
   next.log(`gate-${outcome.result}`, `${id}: ${reason.replace(/\.$/, "")}`, detail, run.commit);
 
@@ -63,7 +64,10 @@ export function settleGate(next: Transition, outcome: GateOutcome, at: string): 
       run.baseFailure = outcome.baseFailure;
       if (run.baseFailure.waitsFor !== undefined)
         next.pause("base-fix", `${reason} The run of item ${run.baseFailure.waitsFor} is to repair that.`);
-      else if (outcome.fix && counts.fixes < settings.limits.fixes) {
+      else if (outcome.fix?.commit) {
+        run.back = { reason, detail };
+        next.offerFix(outcome.fix);
+      } else if (outcome.fix && counts.fixes < settings.limits.fixes) {
         counts.fixes++;
         Object.assign(run, { fix: outcome.fix, back: { reason, detail } });
         next.resume();

@@ -1,6 +1,6 @@
 import { latestMove } from "../../core/rules/history";
 import { HUMAN } from "../../core/rules/states";
-import { git, shortCommit, tryGit } from "../../git/git";
+import { shortCommit, tryGit } from "../../git/git";
 import type { Snapshot } from "../../store/journal/snapshot";
 import type { Board } from "../../store/locate/board";
 import { type BoardMessage, inboxOf, inboxOwners, readMessageFile } from "../../store/mail/inbox-files";
@@ -11,7 +11,7 @@ import { listNumbered } from "../../store/series/numbering";
 import { isImplement } from "../steps/step-types";
 import { TaskBranch } from "../task-branch";
 import type { News } from "./events";
-import { currentStep, ITEM_TRAILER, isUnderJudgement, itemStateOf, needsWorker, repairsBase } from "./position";
+import { currentStep, isUnderJudgement, itemStateOf, needsWorker, repairsBase } from "./position";
 import { bodyEditsOf, type RunAndItem, runKeyOf } from "./record";
 
 /** The next thing that has happened outside a run, and that the run has not taken up. */
@@ -99,11 +99,9 @@ function endOfWait(snapshot: Snapshot, run: Run): News | undefined {
 
   if (pause?.kind === "fix-merge" && fix?.commit) {
     const base = branch.baseTip();
-    if (!base || base === fix.start) return undefined;
-    if (branch.holds(base, { fork: fix.start, tip: fix.commit })) return goOn("fix-merged");
-    // What the board lands has passed the checks, so another item's work has cured the base, and the fix is not needed.
-    const isCured = git(run.repository, ["cat-file", "commit", base]).includes(`\n${ITEM_TRAILER}: `);
-    return isCured ? goOn("base-changed") : undefined;
+    if (!base || base === (baseFailure?.commit ?? fix.start)) return undefined;
+    // Any other commit may have cured the base too: whoever broke it often repairs it.
+    return goOn(branch.holds(base, { fork: fix.start, tip: fix.commit }) ? "fix-merged" : "base-changed");
   }
   if (pause?.kind === "base-fix" && baseFailure?.waitsFor) {
     const repairer = snapshot.tolerating(() => findRun(snapshot, baseFailure.waitsFor as number));

@@ -59,8 +59,8 @@ export function awaitsAttempt(run: Run, attempt: number): boolean {
 }
 
 /** This run repairs the failing base, or has asked a person to. Others that meet the same failure wait for it. */
-export function repairsBase({ fix, baseFailure }: Run): boolean {
-  return fix !== undefined || (baseFailure !== undefined && baseFailure.waitsFor === undefined);
+export function repairsBase({ fix, keptFix, baseFailure }: Run): boolean {
+  return (fix ?? keptFix) !== undefined || (baseFailure !== undefined && baseFailure.waitsFor === undefined);
 }
 
 export function itemStateOf(run: Run): BoardState {

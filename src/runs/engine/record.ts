@@ -1,6 +1,7 @@
 import { stamp } from "../../core/clock";
 import { withEntry } from "../../core/rules/history";
 import { BOARD_TRANSITIONS, HUMAN, RUN_MOVER, UNNAMED_SENDER } from "../../core/rules/states";
+import { withWorkplace } from "../../core/rules/workplace";
 import { writeItem } from "../../store/items/item-files";
 import type { BoardItem, BoardState } from "../../store/items/item-format";
 import type { Change } from "../../store/journal/change";
@@ -24,11 +25,12 @@ export interface RunAndItem {
 
 /** Puts an event through the engine, and writes the run, its item, its mail and its log into one transaction. */
 export function record(change: Change, before: RunAndItem, occurrence: Occurrence, by: string | null): RunAndItem {
-  const recorded = recordOnRun(change, before.run, before.item, occurrence, by);
+  const found = before.item.run || !isLive(before.run) ? before.item : rejoined(before);
+  const recorded = recordOnRun(change, before.run, found, occurrence, by);
   if (!recorded) return before;
   const { run, at } = recorded;
 
-  const { run: formerKey, work: formerWork, ...rest } = before.item;
+  const { run: formerKey, work: formerWork, ...rest } = found;
   let item: BoardItem = rest;
   for (const state of pathBetween(item.state, itemStateOf(run))) {
     const commit = state === "ready-for-review" || state === "approved" ? run.commit : undefined;
@@ -42,6 +44,14 @@ export function record(change: Change, before: RunAndItem, occurrence: Occurrenc
   const hasSameKeys = JSON.stringify([item.run, item.work]) === JSON.stringify([formerKey, formerWork]);
   const isSame = item.history === rest.history && hasSameKeys;
   return { run, item: isSame ? item : writeItem(change, { ...item, updatedAt: at }) };
+}
+
+/** Git may have taken a tracked item back to before its run, when it had no assignee and no place of work. */
+function rejoined({ run: { people, worktree, branch }, item }: RunAndItem): BoardItem {
+  if (!people) return item;
+  const { assignee, reviewer } = item;
+  const staffed = { ...item, assignee: assignee ?? people.assignee, reviewer: reviewer ?? people.reviewer };
+  return withWorkplace(staffed, worktree, branch);
 }
 
 /** The part of `record` that needs no item's file. `undefined` if the event changes nothing. */
@@ -59,6 +69,7 @@ export function recordOnRun(
     ["started", "task-changed"].includes(occurrence.kind) ||
     (occurrence.kind === "handed-in" && isImplement(currentStep(before)));
   if (readsTask || run.bodyEdits === undefined) run.bodyEdits = bodyEditsOf(item);
+  if (item.assignee) run.people = { assignee: item.assignee, reviewer: item.reviewer };
 
   // A moment later, so that the log shows an event before the mail and the moves that it causes.
   const at = stamp(change);

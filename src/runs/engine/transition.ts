@@ -1,8 +1,8 @@
 import { shortCommit } from "../../git/git";
 import type { PauseKind } from "../../store/runs/item-run-format";
-import type { Pause, Run, Setback, Step } from "../../store/runs/run-format";
+import type { Fix, Pause, Run, Setback, Step } from "../../store/runs/run-format";
 import { changesCode, isApproval, isDelivery, isGate, isImplement, isReview, traitsOf } from "../steps/step-types";
-import { changeToReview, statusMessage } from "../wording";
+import { changeToReview, pauseInWords } from "../wording";
 import type { Effect } from "./events";
 import { currentStep, firstSinceChange, itemStateOf, judgesCode } from "./position";
 
@@ -25,7 +25,7 @@ export class Transition {
     Object.assign(run, { index, commit, fix: undefined, baseFailure: undefined, landing: undefined });
 
     const step = currentStep(run);
-    if (changesCode(step)) run.proofs = [];
+    if (changesCode(step)) Object.assign(run, { proofs: [], keptFix: undefined });
     run.status = isGate(step) ? "running_gate" : "agent";
     if (isApproval(step)) {
       const subject = judgesCode(step, index, run.steps) ? ` of commit ${shortCommit(commit)}` : "";
@@ -74,6 +74,13 @@ export class Transition {
     }
   }
 
+  /** A fix has had no review, so a person merges it. */
+  offerFix(fix: Fix): void {
+    const { run } = this;
+    run.fix = fix;
+    this.pause("fix-merge", `A fix for ${run.base} is ready on the branch ${fix.branch}: ${run.outputs.fix?.reason}`);
+  }
+
   /** Turns the ship step into the land gate. */
   startLanding(mergeCommit?: string): void {
     Object.assign(this.run, { landing: { mergeCommit }, status: "running_gate" });
@@ -89,7 +96,7 @@ export class Transition {
     // A question is mail of its own, and the person hears of a failing base from the one run that repairs it.
     if (kind === "question" || kind === "base-fix") return;
     const subject = `The run of item ${run.item} ${kind === "blocked" ? "is blocked" : "waits for you"}`;
-    this.effects.push({ kind: "mail", to: "human", subject, body: statusMessage(run), notice: true });
+    this.effects.push({ kind: "mail", to: "human", subject, body: pauseInWords(run), notice: true });
   }
 
   /** Back to the agent, at the same step. */

@@ -7,6 +7,7 @@ import type { CheckCommand, Failure, Fix, Run } from "../../store/runs/run-forma
 import { DEFAULT_TIMEOUT_SEC } from "../config/config-schema";
 import type { GateOutcome } from "../engine/events";
 import { repairsBase } from "../engine/position";
+import { TaskBranch } from "../task-branch";
 import type { Attempt } from "./attempt";
 
 // Whose fault a failing command is: nobody's, the base's or the task's.
@@ -85,7 +86,10 @@ export async function tryOnBase(
   if (command.isSetup) return { finding, outcome: { result: "stuck", ...both } };
 
   const waitsFor = runThatRepairs(attempt, command.name);
-  const fix = waitsFor === undefined ? await prepareFix(attempt, baseTip) : undefined;
+  const fix =
+    waitsFor === undefined
+      ? (keptFixFor(attempt, command.name, baseTip) ?? (await prepareFix(attempt, baseTip)))
+      : undefined;
   const baseFailure = { check: command.name, commit: baseTip, waitsFor };
   return { finding, outcome: { result: "base-failed", ...both, baseFailure, fix } };
 }
@@ -93,10 +97,20 @@ export async function tryOnBase(
 /** This worker is alone until its result is recorded, so two runs cannot both find that nobody repairs the base. */
 function runThatRepairs({ board, run }: Attempt, check: string): number | undefined {
   const isSameFailure = (other: Run): boolean =>
-    other.base === run.base && (other.baseFailure?.check ?? check) === check;
+    other.base === run.base && ((other.baseFailure ?? other.keptFix)?.check ?? check) === check;
   return readLive(readBoard(board)).find(
     (other) => other.item !== run.item && repairsBase(other) && isSameFailure(other),
   )?.item;
+}
+
+/** The fix that this run has made already, unless the base has since changed one of its files. */
+function keptFixFor({ board, run }: Attempt, check: string, baseTip: string): Fix | undefined {
+  const { fix, check: fixed = check } = run.keptFix ?? {};
+  if (!fix?.commit || fixed !== check) return undefined;
+
+  const branch = new TaskBranch(board, run);
+  const changedOnBase = new Set(branch.files(fix.start, baseTip));
+  return branch.files(fix.start, fix.commit).some((file) => changedOnBase.has(file)) ? undefined : fix;
 }
 
 async function prepareFix(attempt: Attempt, start: string): Promise<Fix | undefined> {

@@ -5,7 +5,7 @@ import { keepFresh } from "../../store/local/keep-fresh";
 import type { Board } from "../../store/locate/board";
 import { catchUp, catchUpPausedRuns } from "../engine/catch-up";
 import type { GateOutcome } from "../engine/events";
-import { currentStep, needsWorker } from "../engine/position";
+import { currentStep, needsWorker, repairsBase } from "../engine/position";
 import { record } from "../engine/record";
 import { readRunAndItem, recordIfUnchanged } from "../engine/run-and-item";
 import { runLanding } from "../landing/land";
@@ -47,8 +47,8 @@ export async function runGates(board: Board, id: number): Promise<void> {
     if (!hasLanded) catchUp(board, id);
     const ended = { kind: "gate-ended", attempt: claimed.run.attempt, outcome } as const;
     transact(board, (change) => record(change, readRunAndItem(change, id), ended, null));
-    // This may have been the work that repairs a failing base.
-    if (hasLanded) catchUpPausedRuns(board);
+    // This may have been the work that repairs a failing base, or the run that others wait for.
+    if (hasLanded || repairsBase(claimed.run)) catchUpPausedRuns(board);
   }
 }
 

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { operation } from "../../core/operation";
 import { landedIn } from "../../core/rules/landing";
+import { shellWord } from "../../core/shell-word";
 import { optional } from "../../fields/field";
 import { agentName, itemId } from "../../fields/values";
 import { commitOf, forkPoint, tipOf } from "../../git/branches";
@@ -75,7 +76,11 @@ function reasonToKeep(board: Board, run: Run, { worktree, branch: name }: Leftov
 
   const isProven = name === run.branch && tip === run.commit;
   const work = { commit: tip, fork: forkPoint(repository, tip, bases), landed: isProven ? run.landed : undefined };
-  if (!bases.some((baseTip) => landedIn(board, work, baseTip))) return `its work is not on ${base}`;
+  if (!bases.some((baseTip) => landedIn(board, work, baseTip))) {
+    const isGivenUp = name !== run.branch || run.status === "reset";
+    const drop = `git worktree remove ${shellWord(worktree)}; git branch -D ${name}`;
+    return `its work is not on ${base}${isGivenUp ? ` (to drop it: ${drop})` : ""}`;
+  }
   if (readLive(readBoard(board)).some((other) => other.worktree === worktree)) return "another run works in it";
   if (isInside(worktree, board.cwd)) return "this command runs in it";
 

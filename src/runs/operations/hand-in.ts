@@ -5,6 +5,9 @@ import { badArgument, runRefused } from "../../errors";
 import { required, type Value } from "../../fields/field";
 import { sizeInWords } from "../../fields/limits";
 import { longText, remark } from "../../fields/values";
+import { readItem } from "../../store/items/item-files";
+import type { BoardItem } from "../../store/items/item-format";
+import { readBoard } from "../../store/journal/snapshot";
 import { transact } from "../../store/journal/transaction";
 import type { Board } from "../../store/locate/board";
 import { appendRunEvent } from "../../store/runs/run-events";
@@ -36,10 +39,11 @@ const OUTPUT: Value<string | object> = {
 /** Hands in the open step. A refusal is WL7407 with the keys of the result. It goes into the run's log, and changes nothing else. */
 export const handIn = operation(
   { ...RUN_TARGET, output: required(OUTPUT, "the step's JSON, as `run next` shows it"), by: byField("who you are") },
-  (board, { id = impliedItem(board), by = null, output: given }, caller): HandInResult => {
+  (board, { id = impliedItem(board), by: named, output: given }, caller): HandInResult => {
     const text = typeof given === "string" ? given : JSON.stringify(given);
     if (Buffer.byteLength(text) > LARGEST_HAND_IN)
       throw badArgument(`The output is over the limit of ${sizeInWords(LARGEST_HAND_IN)}.`);
+    const by = named ?? (caller.agentSign ? onlyWorkerOf(readItem(readBoard(board), id)) : null);
     const after = act(board, id, by, (current) => {
       const verdict = examine(board, current, text, by);
       if (!Array.isArray(verdict)) return { kind: "handed-in", ...verdict };
@@ -78,6 +82,16 @@ export function recordRunEvent(
   { kind, by, summary, body }: { kind: string; by: string | null; summary: string; body?: string | undefined },
 ): void {
   transact(board, (change) => appendRunEvent(change, id, { at: stamp(change), kind, by, summary, body }));
+}
+
+/** Who an agent that gives no name must be. Once the item has changed hands, it could be the earlier worker too. */
+function onlyWorkerOf({ id, assignee, history }: BoardItem): string | null {
+  if (!history.some(({ to, edited }) => to !== "todo" && edited?.includes("assignee"))) return assignee;
+  throw runRefused(
+    `Item ${id} has passed to ${assignee}, so say who you are.`,
+    {},
+    "Add --by <agent>, or set WARLOCK_AGENT.",
+  );
 }
 
 /** Checks a hand-in as JSON, then for its shape, then against git. Gives the errors, or what to record. */

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import type { Caller } from "../../core/caller";
 import { operation, SIGNAL, timeoutField } from "../../core/operation";
+import { isClosed } from "../../core/rules/history";
 import { ErrorCode, runRefused, WarlockError } from "../../errors";
 import { optional } from "../../fields/field";
 import { itemId } from "../../fields/values";
@@ -9,7 +10,7 @@ import type { BoardItem } from "../../store/items/item-format";
 import { waitFor } from "../../store/journal/wait";
 import type { Board } from "../../store/locate/board";
 import { RUNS } from "../../store/runs/run-events";
-import { localRunFile } from "../../store/runs/run-files";
+import { isLive, localRunFile } from "../../store/runs/run-files";
 import type { Failure, Proof, Run, RunStatus, StepType } from "../../store/runs/run-format";
 import { catchUp } from "../engine/catch-up";
 import { currentStep, needsWorker } from "../engine/position";
@@ -18,6 +19,7 @@ import { impliedItem } from "../engine/run-and-item";
 import { type Activity, activityOf, ensureWorker } from "../gates/heartbeat";
 import { handInOf } from "../steps/hand-ins";
 import { instructionsFor } from "../steps/instructions";
+import { lostWorktreeOf } from "../task-branch";
 import { statusMessage } from "../wording";
 
 export const DEFAULT_WAIT_MS = 540_000;
@@ -103,11 +105,13 @@ export function describeNextStep(board: Board, { run, item }: { run: Run; item?:
   const step = currentStep(run);
   const kind = run.status === "agent" ? handInOf(step) : undefined;
   const { worktree, branch } = run.fix ?? run;
+  const lost = isLive(run) ? lostWorktreeOf(run) : undefined;
+  if (lost) board.warnings.add(lost.fact, lost.remedy);
   const activity = activityOf(board, run);
   const pathOf = (log: string): string => localRunFile(board, run.item, log).path;
   const running = activity && { ...activity, log: pathOf(activity.log) };
   const { failure } = run;
-  const remarks = run.judged?.commit === run.commit && run.judged.remarks;
+  const remarks = !run.back && run.judged?.commit === run.commit && run.judged.remarks;
 
   return {
     item: run.item,
@@ -139,7 +143,9 @@ function isLeftToLoop(run: Run): boolean {
 }
 
 function unlessReset(current: RunAndItem): RunAndItem {
-  if (current.run.status === "reset")
-    throw runRefused(`Item ${current.run.item} has no live run.`, {}, statusMessage(current.run));
-  return current;
+  const { run, item } = current;
+  if (run.status !== "reset") return current;
+  if (isClosed(item))
+    throw runRefused(`Item ${item.id} was closed, so stop work on it.`, {}, `\`board log ${item.id}\` says why.`);
+  throw runRefused(`Item ${item.id} has no live run.`, {}, statusMessage(run));
 }

@@ -1,9 +1,11 @@
+import { disk } from "../disk/disk";
 import { readAllItems } from "../items/all-items";
 import { ITEMS } from "../items/item-files";
 import type { BoardItem } from "../items/item-format";
 import type { Snapshot } from "../journal/snapshot";
 import { transact } from "../journal/transaction";
 import { asAgentName } from "../mail/inbox-files";
+import { eventsOf, holdsOutput, readRunEventFile } from "../runs/run-events";
 import { findRun, isLive, readAllRuns, readLive, runFile, writeRun } from "../runs/run-files";
 import type { Run } from "../runs/run-format";
 import { listNumbered } from "../series/numbering";
@@ -40,11 +42,20 @@ export function inspectWork(snapshot: Snapshot): Finding[] {
     ].filter((finding) => typeof finding === "object");
   };
 
-  const inspectLiveRun = ({ item: id }: Run): Finding[] => {
+  const inspectLiveRun = (run: Run): Finding[] => {
+    const id = run.item;
     const file = snapshot.shown(runFile(id));
     if (!files.has(id)) {
       const remedy = `Restore the item's file, or end the run with \`board run reset ${id}\`.`;
       return [{ file, problem: "is a live run whose item is gone", remedy }];
+    }
+    if (items.has(id) && !items.get(id)?.run) {
+      const remedy = `Put the item back with \`board run next ${id}\`, or end the run with \`board run reset ${id}\`.`;
+      return [{ file, problem: "is a live run that its item does not name, as after `git reset`", remedy }];
+    }
+    if (!disk.stat((run.fix ?? run).worktree)) {
+      const remedy = `\`board run next ${id}\` gives the command that restores it.`;
+      return [{ file, problem: "is a live run whose worktree is gone", remedy }];
     }
     if (listedAsLive.has(id)) return [];
     const problem = "is a live run that the list runs/live leaves out, so hooks miss it";
@@ -56,7 +67,18 @@ export function inspectWork(snapshot: Snapshot): Finding[] {
       inspectItem(item).map((finding) => ({ file: files.get(item.id) as string, ...finding })),
     ),
     ...[...runs.values()].filter(isLive).flatMap(inspectLiveRun),
+    ...(snapshot.board.tracked ? [...runs.keys()].flatMap((id) => storedOutputOf(snapshot, id)) : []),
   ];
+}
+
+function storedOutputOf(snapshot: Snapshot, id: number): Finding[] {
+  return listNumbered(snapshot, eventsOf(id))
+    .filter((entry) => holdsOutput(snapshot.tolerating(() => readRunEventFile(snapshot, entry))))
+    .map(({ file }) => ({
+      file: snapshot.shown(file),
+      problem: "holds a check's output from board 0.1, and goes into git",
+      remedy: 'Delete its "body" key. If that shows a secret which was committed, replace the secret.',
+    }));
 }
 
 function listAsLive({ board }: Snapshot, id: number): void {

@@ -57,6 +57,11 @@ export function noteMainCheckout({ main, commonDirectory, isCutOff }: Checkout):
   replaceFile(path.join(commonDirectory, MAIN_CHECKOUT_NOTE), `${path.relative(commonDirectory, main)}\n`);
 }
 
+/** The main checkout that a separate git folder had is no longer where it was noted. */
+export function hasLostMainCheckout({ main, commonDirectory }: Checkout): boolean {
+  return main === commonDirectory && entryAt(path.join(commonDirectory, MAIN_CHECKOUT_NOTE)) !== undefined;
+}
+
 export function foldersUpFrom(folder: string): string[] {
   const parent = path.dirname(folder);
   return parent === folder ? [folder] : [folder, ...foldersUpFrom(parent)];

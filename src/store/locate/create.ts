@@ -7,7 +7,7 @@ import { formatJson } from "../disk/text";
 import { ITEMS } from "../items/item-files";
 import { type Board, boardAt, readBoardFile, SCHEMA_VERSION } from "./board";
 import type { BoardFile } from "./board-file-format";
-import { foldersUpFrom } from "./checkout";
+import { foldersUpFrom, hasLostMainCheckout } from "./checkout";
 import { protectFromGit } from "./git-protection";
 import { Gitignore } from "./gitignore";
 import { BOARD_FILE, CURSORS, JOURNAL, STAGING } from "./layout";
@@ -25,7 +25,9 @@ export interface Creation {
 /** Makes the board, or completes the one that is found. `board.json` comes last, so a crash leaves no half board. */
 export function createBoard(whereabouts: Whereabouts, createdAt: string, track: boolean): Creation {
   const location = locateBoard(whereabouts);
-  if (!location.found && location.checkout?.isCutOff && whereabouts.root === undefined) throw noBoard(location);
+  const { checkout } = location;
+  const mayBeElsewhere = checkout && (checkout.isCutOff || hasLostMainCheckout(checkout));
+  if (!location.found && mayBeElsewhere && whereabouts.root === undefined) throw noBoard(location);
   const board = boardAt(location);
   const existing = location.found ? readBoardFile(board) : undefined;
   const tracked = track || board.tracked;

@@ -6,6 +6,7 @@ import {
   type Checkout,
   findCheckout,
   foldersUpFrom,
+  hasLostMainCheckout,
   isBoardFolder,
   isInside,
   linkedWorktrees,
@@ -83,6 +84,13 @@ export function noBoard({ project, checkout }: Pick<Location, "project" | "check
     return refusal(
       `No board found: the repository of the worktree ${checkout.top} is no longer at ${checkout.commonDirectory}.`,
       "Run `git worktree repair` in the main checkout, or name the project with --root.",
+    );
+  }
+
+  if (checkout && hasLostMainCheckout(checkout)) {
+    return refusal(
+      `No board found: the main checkout of the worktree ${checkout.top} has moved.`,
+      "Run `board status` once in the main checkout, or name the project with --root.",
     );
   }
 

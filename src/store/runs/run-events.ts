@@ -35,9 +35,14 @@ export function appendRunEvent(change: Change, item: number, event: RunEvent): v
 }
 
 export function readRunEvents(snapshot: Snapshot, item: number): RunEvent[] {
-  return listNumbered(snapshot, eventsOf(item)).flatMap(
-    (entry) => snapshot.tolerating(() => readRunEventFile(snapshot, entry)) ?? [],
-  );
+  return listNumbered(snapshot, eventsOf(item))
+    .flatMap((entry) => snapshot.tolerating(() => readRunEventFile(snapshot, entry)) ?? [])
+    .map((event) => (holdsOutput(event) ? { ...event, body: undefined } : event));
+}
+
+/** Board 0.1 stored a failed command's output, which may hold secrets. Only it named the log in a gate's summary. */
+export function holdsOutput(event: RunEvent | undefined): boolean {
+  return !!event?.body && event.kind.startsWith("gate-") && event.summary.includes(" (log: ");
 }
 
 export function readRunEventFile(snapshot: Snapshot, { file }: NumberedFile): RunEvent {

@@ -162,6 +162,10 @@ export interface Run {
   landing?: { mergeCommit?: string | undefined } | undefined;
   /** The base's commit that brought the work in. */
   landed?: string | undefined;
+  /** A fix that was waiting for its merge when the base moved. It is offered again if `check` still fails there. */
+  keptFix?: { fix: Fix; check?: string | undefined } | undefined;
+  /** A copy of the item's, for when git takes a tracked item back to before its run. */
+  people?: { assignee: string; reviewer: string | null } | undefined;
 }
 
 /** A function, so that a project without runs never builds it. */
@@ -186,6 +190,7 @@ export function runSchema(): z.ZodMiniType<Run> {
     fix: z.optional(z.object({ scope: z.array(text) })),
   });
   const obstacle = z.optional(z.object({ folder: text, files: z.array(text) }));
+  const fix = objectOf<Fix>({ branch: text, worktree: text, start: text, commit: maybeText });
   const run = objectOf<Run>({
     item: number,
     itemFile: maybeText,
@@ -206,7 +211,7 @@ export function runSchema(): z.ZodMiniType<Run> {
     answers: z.array(z.object({ question: text, answer: text })),
     back: z.optional(objectOf<Setback>({ reason: text, detail: maybeText, codeMayStand: maybeFlag })),
     pause: z.optional(objectOf<Pause>({ kind: z.enum(PAUSE_KINDS), reason: text, obstacle })),
-    fix: z.optional(objectOf<Fix>({ branch: text, worktree: text, start: text, commit: maybeText })),
+    fix: z.optional(fix),
     ask: z.optional(objectOf<RunAsk>({ from: text, to: text, number, at: text, replyAbove: maybeNumber })),
     superseded: maybeFlag,
     attempt: number,
@@ -229,6 +234,8 @@ export function runSchema(): z.ZodMiniType<Run> {
     mergesBase: maybeFlag,
     landing: z.optional(z.object({ mergeCommit: maybeText })),
     landed: maybeText,
+    keptFix: z.optional(z.object({ fix, check: maybeText })),
+    people: z.optional(z.object({ assignee: text, reviewer: z.nullable(text) })),
   });
 
   // Each step's set of checks must exist, or its gate would have nothing to run.

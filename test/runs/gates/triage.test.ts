@@ -139,6 +139,21 @@ test("a fix that waits for the person is dropped once another item's landing has
   expect([fixer.run.status, (await fixer.wait()).status]).toEqual(["running_gate", "done"]);
 });
 
+test("a fix that waits is offered again after an unrelated commit, and dropped once the person has repaired the base", async () => {
+  const project = shop(...BROKEN_BASE);
+  const task = await started("lands", project);
+  const { context, output } = await task.pass();
+  task.commit({ broken: null, "a-longer-way": "" }, new Project(context.worktree));
+  task.done(output.example);
+
+  task.commit({ notes: "" }, project);
+  expect(await task.wait()).toMatchObject({ status: "waiting", context: { branch: context.branch } });
+  expect(task.next().status).toBe("waiting");
+  task.commit({ broken: null }, project);
+  expect((await task.wait()).status).toBe("shipped");
+  expect(project.json(["run", "clean"]).kept).toMatchObject([{ reason: expect.stringContaining("git branch -D") }]);
+});
+
 test("two checks that want one port both pass, since a failure is repeated alone", async () => {
   const folder = emptyProject();
   const [port, clash] = [folder.file("port"), folder.file("clash")];

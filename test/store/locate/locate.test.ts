@@ -158,3 +158,16 @@ test("a repository inside a folder with a board is told how to share it", () => 
   outer.in("api").git("init");
   expect(() => listBoardItems(outer.file("api"))).toThrow(`share the board of ${outer.path}, set WARLOCK_BOARD_ROOT`);
 });
+
+test("a worktree whose main checkout has moved away from a separate git folder gets no second board", () => {
+  const project = repository();
+  project.git("init", "--separate-git-dir", "../elsewhere.git");
+  initBoard(project.path);
+  const worktree = emptyProject();
+  project.git("worktree", "add", "--detach", worktree.path);
+  fs.renameSync(project.path, `${project.path}-moved`);
+
+  expect(() => initBoard(worktree.path)).toThrow("has moved");
+  listBoardItems(`${project.path}-moved`);
+  expect(initBoard(worktree.path).created).toBe(false);
+});
