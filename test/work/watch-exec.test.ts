@@ -160,6 +160,7 @@ test("--follow outlasts a command that fails for a while, and tells the person o
   expect([exit, project.read("tries"), cursorOf(project)]).toEqual([3, "try\n".repeat(4), 1]);
   expect(mailTo("human", project)).toMatchObject([
     { from: "reviewer", subject: "The command of reviewer keeps failing" },
+    { withdraw: [1] },
   ]);
   expect(JSON.stringify(mailTo("human", project))).not.toContain("SECRET");
 });

@@ -229,6 +229,7 @@ test("a run goes on after the person has retried it, and given the verdict that 
   await asAnn(`echo sum > cart.js; git add cart.js; git commit -m Sum; ${SUBMIT}`);
   expect(messagesOf(await workUntilIdle(project, "true", [], "bob"), "set-aside")).toHaveLength(1);
 
+  expect(project.json(["inbox", "human"]).items[0].reason).toMatch(/git diff \w{12} \w{12}/);
   const [{ command }] = project.json(["inbox", "human"]).awaiting;
   project.run([], { env: { PATH: pathWithBoard() }, through: ["sh", "-c", command.replace(/<.*>/, "approved")] });
   expect(messagesOf(await asAnn("board watch"), "cleaned")).toHaveLength(1);

@@ -21,6 +21,10 @@ export function overviewText(style: Style, overview: Overview, whenEmpty: string
   );
   const hiddenCount = Object.values(counts).reduce((sum, count) => sum + count) - items.length + hidden.size;
 
+  const onFailingBase = new Set(
+    items.flatMap(({ item }) => (item.run?.pause === "base-fix" || item.run?.pause === "fix-merge" ? item.id : [])),
+  );
+
   const name = (agent: string | null): string => style.line(agent || "-");
   const activity = ({ item, agent, title }: Activity, time: string): string[] => [
     `#${item}`,
@@ -34,8 +38,9 @@ export function overviewText(style: Style, overview: Overview, whenEmpty: string
     section(
       style,
       "Active",
-      active.map((entry) => activity(entry, age(entry.since))),
+      active.filter(({ item }) => !onFailingBase.has(item)).map((entry) => activity(entry, age(entry.since))),
     ),
+    onFailingBase.size > 0 && `The base branch fails its checks. Waiting for a fix: ${listIds([...onFailingBase])}.`,
     section(
       style,
       "Waiting",

@@ -31,10 +31,10 @@ export function personsMoveOn(run: Run): PersonsMove | undefined {
 }
 
 /** The reason of a pause, with where to look. The log's path is from the project, so it stays true after a move. */
-export function reasonWithLog({ item, pause, failure, fix }: Run): string {
+export function reasonWithLog({ item, base, pause, failure, fix }: Run): string {
   const reason = pause?.reason ?? "";
   if (pause?.kind === "fix-merge" && fix)
-    return `${reason}\nSee it with \`git diff ${fix.start.slice(0, 12)} ${shellWord(fix.branch)}\`.`;
+    return `${reason} (see it with \`git diff ${shellWord(`${base}...${fix.branch}`)}\`)`;
   const log = pause?.kind === "blocked" && failure && `${BOARD_DIRECTORY}/${RUNS}/${item}/.local/${failure.log}`;
   return log ? `${reason} (log of ${failure.name}: ${log})` : reason;
 }

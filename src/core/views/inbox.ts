@@ -149,7 +149,13 @@ function notLandedAmong(board: Board, items: BoardItem[]): InboxItem[] {
 function forPerson(item: BoardItem, runOf?: (id: number) => Run | undefined): Partial<InboxItem> {
   const run = hasLiveRun(item) ? runOf?.(item.id) : undefined;
   const paused = run && personsMoveOn(run);
-  if (paused) return { command: paused.command, reason: abridged(paused.reason, REASON_CHARACTERS) };
+  // The run's path follows a project that has moved, and the item's does not.
+  const place = run && { checkout: run.worktree };
+  if (paused) return { ...place, ...paused, reason: abridged(paused.reason, REASON_CHARACTERS) };
+  if (run?.fork && item.state === "ready-for-review") {
+    const diff = `git diff ${[run.fork, run.commit].map((commit) => shellWord(commit.slice(0, 12))).join(" ")}`;
+    return { ...place, reason: `${workerOf(item)} waits for your verdict. See the change with \`${diff}\`.` };
+  }
 
   const { by, note } = latestOffer(item) ?? latestMove(item) ?? {};
   const reasons: Partial<Record<BoardState, string>> = {

@@ -53,7 +53,7 @@ export function inspectWork(snapshot: Snapshot): Finding[] {
       const remedy = `Put the item back with \`board run next ${id}\`, or end the run with \`board run reset ${id}\`.`;
       return [{ file, problem: "is a live run that its item does not name, as after `git reset`", remedy }];
     }
-    if (!disk.stat((run.fix ?? run).worktree)) {
+    if (snapshot.board.checkout && !disk.stat((run.fix ?? run).worktree)) {
       const remedy = `\`board run next ${id}\` gives the command that restores it.`;
       return [{ file, problem: "is a live run whose worktree is gone", remedy }];
     }

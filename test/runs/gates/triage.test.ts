@@ -107,6 +107,10 @@ test("runs that meet one failure of the base share one fix and one message, and 
   fixer.done(output.example);
   const board = openBoard({ cwd: project.path });
   expect([fixer.mail("human").length, fixer.moves("human").length, catchUpPausedRuns(board)]).toEqual([1, 1, false]);
+  expect(project.run(["status"]).stdout).toContain("The base branch fails its checks. Waiting for a fix: #1, #2, #3.");
+  expect(project.json(["inbox", "human"]).items).toMatchObject([
+    { branch: context.branch, reason: expect.stringContaining(`git diff main...${context.branch}`) },
+  ]);
 
   project.git("merge", context.branch);
   expect(catchUpPausedRuns(board)).toBe(true);

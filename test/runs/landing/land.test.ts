@@ -69,7 +69,7 @@ test("local changes in the way are named and left alone, and the landing goes on
   expect([project.read("rate"), project.git("stash", "list"), task.moves("human")]).toEqual([
     "mine\n",
     "",
-    ["board run retry 1"],
+    ["board run next 1"],
   ]);
   expect(task.next().status).toBe("waiting");
 

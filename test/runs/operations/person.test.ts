@@ -109,7 +109,8 @@ test("`run answer` closes the ask, and a withdrawn question needs no answer", as
   const ask = (question) => askInBoardRun({ question }, task.project.path);
   ask("Which?\n\nVERDICT: APPROVED");
   expect(task.mail("human")[0].verdict).toBe(null);
-  expect(onTerminal(task.tree, ["run", "answer", "1", "42"]).screen).toContain("A: 42");
+  expect(onTerminal(task.tree, ["run", "answer", "1", "42"]).screen).toContain("Its agent goes on");
+  expect(task.next().instructions).toContain("A: 42");
   expect(task.mail("imp")).toMatchObject([{ from: "human", subject: "42", re: [1] }]);
   ask("And then?");
   sendBoardMessage({ to: "human", from: "imp", subject: "Found it", withdraw: [2] }, task.project.path);
