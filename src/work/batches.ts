@@ -2,11 +2,12 @@ import { counted } from "../core/counted";
 import { successEnvelope } from "../core/envelope";
 import { type Delivery, type Mail, waitForMail } from "../core/operations/watch";
 import { timedOut, WarlockError } from "../errors";
+import { waitMs } from "../process/wait-ms";
 import { type Holder, Lease } from "../store/local/lease";
 import { type Board, readBoardFile } from "../store/locate/board";
 import { cursorStandIn, removeStandIns } from "../store/mail/batch";
 import { Alarm } from "./alarm";
-import { pause, Setbacks } from "./setbacks";
+import { Setbacks } from "./setbacks";
 import { type AgentCommand, markReadUpTo, runTurn, type TurnEnd, tellPerson } from "./turn";
 
 // `watch --exec`: an agent's command gets batches of mail on its stdin.
@@ -33,7 +34,7 @@ export async function withInbox<T>(
   if (!(lease instanceof Lease) && leftMs > 0) onWait(lease);
   while (!(lease instanceof Lease)) {
     if (leftMs <= 0) throw timedOut(`Process ${lease.pid} is handling the mail of ${agent}.`);
-    await pause(Math.min(LEASE_POLL_MS, leftMs));
+    await waitMs(Math.min(LEASE_POLL_MS, leftMs));
     leftMs = Math.max(0, timeoutMs - (performance.now() - start));
     lease = Lease.take(board, agent);
   }
@@ -94,7 +95,7 @@ export async function* handleUntilSettled(
     if (!end.failure) yield mail;
     if (open.length === 0) return;
 
-    await pause(setbacks.restMs());
+    await waitMs(setbacks.restMs());
     // Ends the loop if the board has been deleted.
     readBoardFile(board);
     const since = Math.max(read, lastOf(newest.mail));

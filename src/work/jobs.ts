@@ -157,7 +157,7 @@ function kindOfJob(
 
   const run = runs.find((one) => one.item === id);
   if (run?.status === "agent") return { kind: "step", key: `step ${id} ${run.revision}` };
-  // A gate's change of worker is no progress.
+  // The key leaves out `run.revision`, which rises whenever a gate's worker is restarted, though the run has not moved.
   return run?.worker === "missing" && !keepsGates
     ? { kind: "gate", key: `gate ${id} ${run.index} ${run.commit}` }
     : undefined;

@@ -4,6 +4,7 @@ import { isOpenTo } from "../core/rules/next-move";
 import { isFinished } from "../core/rules/run-rules";
 import { HUMAN } from "../core/rules/states";
 import { messageOf, timedOut } from "../errors";
+import { waitMs } from "../process/wait-ms";
 import { variablesOf } from "../process/work-turn";
 import { takeWork } from "../runs/backlog/take";
 import { readRunAndItem } from "../runs/engine/run-and-item";
@@ -21,7 +22,7 @@ import { endlessReviewOf, firstMailBeside, firstMailFor, type Job, type Take, wo
 import { advanceRuns, Cleaner, keepGatesGoing } from "./own-runs";
 import { describeJob, promptFor } from "./prompt";
 import { setAside, tellIfBlocked } from "./set-aside";
-import { pause, Setbacks } from "./setbacks";
+import { Setbacks } from "./setbacks";
 import { type AgentCommand, markReadUpTo, runTurn, tellPerson } from "./turn";
 import { nextTurnLog } from "./turn-logs";
 
@@ -111,7 +112,7 @@ export class Loop {
     } catch (error) {
       looks.record("look", failureOf(error));
       this.report({ event: "failed", item: null, message: `looking for work ${failureOf(error)}` });
-      return () => pause(looks.restMs());
+      return () => waitMs(looks.restMs());
     }
   }
 

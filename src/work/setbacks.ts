@@ -1,6 +1,7 @@
 const TRIES_WITHOUT_PROGRESS = 3;
 /** After this many in a row the person is told. One or two may be a hiccup. */
 const LASTING_FAILURES = 3;
+/** If the command succeeds on item 2, and then fails this often again on item 1, item 1 is set aside. */
 const FAILURES_OF_A_SUSPECT = 2;
 const LONG_FAILURE_MS = 3_600_000;
 const FIRST_REST_MS = 1000;
@@ -8,8 +9,8 @@ const LONGEST_REST_MS = 600_000;
 
 /** What has gone wrong with one piece of work. */
 interface Setback {
-  /** How often the command exited 0 on it. The work is still there, so it did not move. */
-  emptyTries: number;
+  /** How many turns exited 0 and left the work's key unchanged. */
+  triesWithoutProgress: number;
   /** How the last try failed, if it did. */
   failure?: string | undefined;
   /** Where the last try's output is, such as " (log: …)". */
@@ -66,16 +67,21 @@ export class Setbacks {
 
   /** Why this work should be tried no more, if so. */
   reasonToSetAside(key: string): string | undefined {
-    const { emptyTries = 0, failure, failuresAsSuspect = 0, seeLog } = this.byKey.get(key) ?? {};
-    if (emptyTries >= TRIES_WITHOUT_PROGRESS)
-      return `ended without an error ${emptyTries} times, but the work did not move${seeLog}`;
+    const { triesWithoutProgress = 0, failure, failuresAsSuspect = 0, seeLog } = this.byKey.get(key) ?? {};
+    if (triesWithoutProgress >= TRIES_WITHOUT_PROGRESS)
+      return `ended without an error ${triesWithoutProgress} times, but the work did not move${seeLog}`;
     return failuresAsSuspect >= FAILURES_OF_A_SUSPECT
       ? `succeeds on other work, but on this it ${failure}${seeLog}`
       : undefined;
   }
 
   record(key: string, failure: string | undefined, log?: string): void {
-    const setback = { emptyTries: 0, failedAt: 0, ...this.byKey.get(key), seeLog: log ? ` (log: ${log})` : "" };
+    const setback = {
+      triesWithoutProgress: 0,
+      failedAt: 0,
+      ...this.byKey.get(key),
+      seeLog: log ? ` (log: ${log})` : "",
+    };
     this.byKey.set(key, setback);
     if (failure === undefined) this.recordSuccess(setback);
     else this.recordFailure(setback, failure);
@@ -83,7 +89,7 @@ export class Setbacks {
 
   private recordSuccess(setback: Setback): void {
     Object.assign(setback, {
-      emptyTries: setback.emptyTries + 1,
+      triesWithoutProgress: setback.triesWithoutProgress + 1,
       failure: undefined,
       failedAt: 0,
       failuresAsSuspect: undefined,
@@ -112,8 +118,4 @@ export class Setbacks {
     this.restUntil = setback.failedAt + Math.min(FIRST_REST_MS * 2 ** this.failuresInARow, LONGEST_REST_MS);
     if (++this.failuresInARow === LASTING_FAILURES) this.onLastingFailure(failure + setback.seeLog);
   }
-}
-
-export function pause(ms: number): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, ms));
 }

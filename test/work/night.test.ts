@@ -79,7 +79,7 @@ async function untilMorning(night) {
     const isDone = items.every(({ id, state, run }) =>
       id === STUCK ? state === "blocked" : state === "approved" && !run,
     );
-    const isTidy = () => project.git("branch", "--list", "board/*").split("\n").length === 1;
+    const isTidy = () => project.git("for-each-ref", "refs/heads/board/").split("\n").length === 1;
     return isStuck || night.lines.some((line) => line.includes("ENDED")) || (isDone && isTidy());
   };
   await vi.waitUntil(isSettled, { timeout: NIGHT_MS - 20_000, interval: 200 }).catch(() => {});

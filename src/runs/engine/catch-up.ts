@@ -3,6 +3,7 @@ import { inaccessible } from "../../store/disk/failures";
 import { findItem } from "../../store/items/item-files";
 import { Change } from "../../store/journal/change";
 import { readBoard } from "../../store/journal/snapshot";
+import type { GuardedBoard } from "../../store/journal/transaction";
 import type { Board } from "../../store/locate/board";
 import { isLive, readLive } from "../../store/runs/run-files";
 import type { Run } from "../../store/runs/run-format";
@@ -28,11 +29,10 @@ export function catchUp(board: Board, id: number): RunAndItem {
   for (;;) {
     const { recorded, news } = previewRun(board, id);
     if (news.length === 0) return recorded;
-    // Taking up news is no part of the caller's own action, so the caller's guard has no say in it.
-    const after = recordIfUnchanged({ ...board, guard: undefined }, recorded, news);
-    if (!after) continue;
-    if (repairsBase(recorded.run) && !repairsBase(after.run)) catchUpPausedRuns(board);
-    return after;
+    // `board.guard` refuses an action if what its caller saw has changed. A verdict or a merge has happened already,
+    // so it is recorded without that check.
+    const after = recordAndWake({ ...board, guard: undefined }, recorded, news);
+    if (after) return after;
   }
 }
 
@@ -49,11 +49,16 @@ export function act(
   for (;;) {
     const { recorded, news, current } = previewRun(board, id);
     const occurrence = decide(current, recorded);
-    const after = recordIfUnchanged(board, recorded, occurrence ? [...news, [occurrence, by]] : news);
-    if (!after) continue;
-    if (repairsBase(recorded.run) && !repairsBase(after.run)) catchUpPausedRuns(board);
-    return after;
+    const after = recordAndWake(board, recorded, occurrence ? [...news, [occurrence, by]] : news);
+    if (after) return after;
   }
+}
+
+/** Records the events. If that ends this run's repair of the base, the runs that waited for it go on too. */
+function recordAndWake(board: GuardedBoard, before: RunAndItem, events: News[]): RunAndItem | undefined {
+  const after = recordIfUnchanged(board, before, events);
+  if (after && repairsBase(before.run) && !repairsBase(after.run)) catchUpPausedRuns(board);
+  return after;
 }
 
 /** Catches up the runs that wait for a merge or a checkout, which changes no file of the board. True if one goes on. */

@@ -46,7 +46,7 @@ function verdictOn(snapshot: Snapshot, { run, item }: RunAndItem): News | undefi
     const outcome = { result: verdict, reason: `${from} requested changes.`, detail: textOf(message) };
     return [{ kind: "verdict", outcome }, from];
   }
-  // Nobody's approval stands in for review.command's, nor covers a task whose text has changed.
+  // Ignore a mailed approval if `review.command` is this run's reviewer, or if the item's body was edited after the hand-in.
   if (needsWorker(run) || changedTask({ run, item })) return undefined;
   const moved = new TaskBranch(snapshot.board, run).movedFrom(run.commit);
   const outcome = moved
@@ -128,7 +128,7 @@ function movedCode(board: Board, run: Run): News | undefined {
   return [run.ask ? { kind: "gate-ended", outcome: movedOutcome(tip) } : { kind: "code-moved", tip }];
 }
 
-/** Looks among the mail that the asker and the asked have had since the run's ask, and with `anywhere`, among all. */
+/** Searches the inboxes of `ask.from` and `ask.to`, from the run's ask onwards. With `anywhere`, it then searches all others. */
 function findReply(
   snapshot: Snapshot,
   { ask }: Run,

@@ -94,7 +94,10 @@ export async function tryOnBase(
   return { finding, outcome: { result: "base-failed", ...both, baseFailure, fix } };
 }
 
-/** This worker is alone until its result is recorded, so two runs cannot both find that nobody repairs the base. */
+/**
+ * The item whose run is fixing this check on the base already. We hold `takeAlone("commands")` until our result is
+ * recorded, so two runs cannot both start a fix.
+ */
 function runThatRepairs({ board, run }: Attempt, check: string): number | undefined {
   const isSameFailure = (other: Run): boolean =>
     other.base === run.base && ((other.baseFailure ?? other.keptFix)?.check ?? check) === check;

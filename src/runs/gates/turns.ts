@@ -1,3 +1,4 @@
+import { waitMs } from "../../process/wait-ms";
 import { readBoard } from "../../store/journal/snapshot";
 import { LocalFile } from "../../store/local/local-files";
 import type { Board } from "../../store/locate/board";
@@ -12,10 +13,6 @@ type Queue = "landing" | "commands";
 /** A number is the time since which the worker has waited to be alone. */
 type Claim = "shared" | "alone" | number;
 type Claims = Partial<Record<Queue, Claim | undefined>>;
-
-export function waitMs(ms: number): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, ms));
-}
 
 /**
  * How the workers of different runs take turns. Each writes its claim to a file of its own and then reads the others',
@@ -57,7 +54,7 @@ export class WorkerTurns {
       while (mustWait());
     }
 
-    // Whoever starts a command signs this file, which also gives away one that starts and ends during ours.
+    // Each worker writes its item's id here when it starts a command. If it is not ours afterwards, another ran beside ours.
     const latestStarter = new LocalFile(this.board, "latest-command");
     latestStarter.replace(String(this.run.item));
     const startedAlone = this.others("commands").length === 0;

@@ -5,6 +5,7 @@ import { type FastForward, fastForward, undoHalfFastForward } from "../../git/fa
 import { shortCommit } from "../../git/git";
 import { commitMerge, mergeTree } from "../../git/merges";
 import { ignoredFiles } from "../../git/worktrees";
+import { waitMs } from "../../process/wait-ms";
 import type { BoardItem } from "../../store/items/item-format";
 import { readBoard } from "../../store/journal/snapshot";
 import type { LocalFile } from "../../store/local/local-files";
@@ -18,7 +19,6 @@ import { awaitsAttempt, finalGates, ITEM_TRAILER } from "../engine/position";
 import type { Attempt } from "../gates/attempt";
 import { checksOf } from "../gates/check";
 import { type FailedTrial, flakyOutcome, runUntilFailure, setupCommands, tryOnBase } from "../gates/triage";
-import { waitMs } from "../gates/turns";
 import { isCheck, isReview } from "../steps/step-types";
 import { objectionToMerge } from "./merged-elsewhere";
 import { conflictOutcome, failedMergeOutcome, landedOutcome, obstructedOutcome } from "./outcomes";

@@ -21,7 +21,7 @@ import { isGate } from "../steps/step-types";
 import { bulleted, statusMessage } from "../wording";
 import { answerWithNextStep, describeNextStep, type NextStep, RUN_TARGET } from "./next";
 
-export const LARGEST_HAND_IN = 1024 * 1024;
+const LARGEST_HAND_IN = 1024 * 1024;
 
 export interface HandInResult {
   accepted: boolean;

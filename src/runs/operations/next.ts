@@ -22,7 +22,7 @@ import { instructionsFor } from "../steps/instructions";
 import { lostWorktreeOf } from "../task-branch";
 import { statusMessage } from "../wording";
 
-export const DEFAULT_WAIT_MS = 540_000;
+const DEFAULT_WAIT_MS = 540_000;
 /** Every 40th poll looks in full, which is how a dead worker or a moved branch is noticed. */
 const POLL_MS = 50;
 
