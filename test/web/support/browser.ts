@@ -1,20 +1,22 @@
 import axe from "axe-core";
 import type { Browser, BrowserContextOptions, Locator, Page } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, onTestFinished } from "vitest";
-import { executablePath, launchChromium } from "../../../bench/support/chromium.mjs";
+import { executablePath, findOnPath, launchChromium } from "../../../bench/support/chromium.mjs";
 import type { Project } from "../../support/project";
 import { eventually, PATIENCE_MS, serve } from "./server";
 
+/** The headless shell is the same engine without the browser's own windows, which cost more than our page does. */
+const program = findOnPath(["chromium-headless-shell"]) ?? executablePath;
 let browser: Browser;
 
 /** A suite that needs Chromium. Without one it is skipped, except in CI. */
 export function describeInBrowser(name: string, tests: () => void) {
   const notice = `There is no chromium on PATH, so the tests of "${name}" cannot run.`;
-  if (!executablePath && process.env.CI) throw new Error(notice);
-  if (!executablePath) process.stderr.write(`${notice} They are skipped.\n`);
-  describe.skipIf(!executablePath)(name, () => {
+  if (!program && process.env.CI) throw new Error(notice);
+  if (!program) process.stderr.write(`${notice} They are skipped.\n`);
+  describe.skipIf(!program)(name, () => {
     beforeAll(async () => {
-      browser = await launchChromium();
+      browser = await launchChromium(program);
     });
     afterAll(() => browser.close());
     tests();
