@@ -46,6 +46,8 @@ export const sender: Command = ({ board }) => sendMessage(board, { to: "reviewer
 export class Scene {
   readonly root: string;
   start: Tree;
+  /** What the folder holds, until a command runs. It saves reading it once for a view and again for the reset. */
+  private known: Tree | undefined;
 
   constructor(project: Project) {
     this.root = project.path;
@@ -56,11 +58,13 @@ export class Scene {
   }
 
   tree() {
-    return readTree(this.root);
+    this.known ??= readTree(this.root);
+    return this.known;
   }
 
   reset(tree = this.start) {
-    restoreTree(this.root, tree);
+    restoreTree(this.root, tree, this.tree());
+    this.known = undefined;
   }
 
   /** Anything but a WarlockError would reach the user as an internal error, and fails the test. */
@@ -73,6 +77,8 @@ export class Scene {
     } catch (error) {
       if (!(error instanceof WarlockError)) throw error;
       return { error, warnings: warnings() };
+    } finally {
+      this.known = undefined;
     }
   }
 

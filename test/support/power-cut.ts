@@ -17,8 +17,7 @@ export function readTree(folder: string, tree: Tree = new Map()) {
 }
 
 /** Makes a folder hold exactly `tree`, touching only what differs. */
-export function restoreTree(folder: string, tree: Tree) {
-  const found = readTree(folder);
+export function restoreTree(folder: string, tree: Tree, found = readTree(folder)) {
   for (const [file, content] of found)
     if (tree.get(file) !== content) fs.rmSync(file, { recursive: true, force: true });
   for (const [file, content] of tree) {
