@@ -6,21 +6,24 @@ const CRASHES = ["test/**/crash-table.test.ts", "test/proof/model.test.ts"];
 /** They simulate what a disk keeps, and on a real one would spend half their time deleting files. */
 const IN_MEMORY = isWritable("/dev/shm") ? { TMPDIR: "/dev/shm" } : {};
 
+const shared = {
+  setupFiles: ["test/support/environment.ts", "test/support/clean-up.ts"],
+  // Generous, since tests run real processes, and a busy machine must not fail them.
+  testTimeout: 120_000,
+  hookTimeout: 120_000,
+  expect: { requireAssertions: true, poll: { timeout: 60_000, interval: 20 } },
+};
+
 export default defineConfig({
   test: {
-    setupFiles: ["test/support/environment.ts", "test/support/clean-up.ts"],
     // The default leaves a core free, but these tests mostly wait for other processes.
     maxWorkers: "100%",
-    // Generous, since tests run real processes, and a busy machine must not fail them.
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
-    expect: { requireAssertions: true, poll: { timeout: 60_000, interval: 20 } },
     // Projects start in the order of their names, so the longest files do not come last.
     projects: [
-      { extends: true, test: { name: "crashes", include: CRASHES, env: IN_MEMORY } },
+      { test: { ...shared, name: "crashes", include: CRASHES, env: IN_MEMORY } },
       {
-        extends: true,
         test: {
+          ...shared,
           name: "features",
           include: ["test/**/*.test.ts"],
           exclude: [...CRASHES, "test/real-hosts/**", "test/windows/**"],
