@@ -7,8 +7,8 @@ import { firstShareOf, namesIn, positionsOf, type Row, rowFor, rowsOf, type Tabl
 
 /** The items as one view sees them: those without a valid row are read, and the others only on request. */
 export class OpenItems {
-  /** The files to read, in number order. */
-  readonly entries: NumberedFile[];
+  /** The files that are not in the index, or have changed since they were indexed. In number order. */
+  readonly filesToRead: NumberedFile[];
   /** The ids whose files are read, or have gone since they got their rows. */
   readonly changedIds: Set<number>;
   readonly hasStaleRows: boolean;
@@ -28,14 +28,14 @@ export class OpenItems {
     const withoutRow = firstShareOf(numberedAmong(snapshot, ITEMS, otherNames), share);
     // A new file may have the number of a settled one, and then both are shown, with a warning.
     const twins = this.settledFiles(withoutRow.map(idOf));
-    this.entries = [...withoutRow, ...twins].sort((a, b) => a.number - b.number || (a.file < b.file ? -1 : 1));
+    this.filesToRead = [...withoutRow, ...twins].sort((a, b) => a.number - b.number || (a.file < b.file ? -1 : 1));
     for (const { number } of withoutRow) this.changedIds.add(number);
   }
 
-  readEntries(): BoardItem[] {
-    const { snapshot, entries } = this;
-    entries.forEach((entry, position) => {
-      const previous = entries[position - 1];
+  readFiles(): BoardItem[] {
+    const { snapshot, filesToRead } = this;
+    filesToRead.forEach((entry, position) => {
+      const previous = filesToRead[position - 1];
       if (previous?.number === entry.number) snapshot.warnOf(sharedNumber(snapshot, previous, entry));
       const item = snapshot.tolerating(() => readItemFile(snapshot, entry));
       if (item) this.read.set(entry, item);
@@ -86,7 +86,9 @@ export class OpenItems {
 
   /** Rows for the items that were read and are finished. */
   newRows(isFinished: (item: BoardItem) => boolean, readSince: number): Row<ItemColumn>[] {
-    const shared = new Set(this.entries.filter((entry, at) => this.entries[at - 1]?.number === entry.number).map(idOf));
+    const shared = new Set(
+      this.filesToRead.filter((entry, at) => this.filesToRead[at - 1]?.number === entry.number).map(idOf),
+    );
     return [...this.read].flatMap(([entry, item]) => {
       const updatedMs = Date.parse(item.updatedAt);
       // Views order times as text, which the number can stand for only if the text is in the usual form.

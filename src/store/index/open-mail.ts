@@ -3,7 +3,7 @@ import { type BoardInbox, inboxOf, inboxOwners, readCursor, readMessageFile } fr
 import { type NumberedFile, numberedAmong } from "../series/numbering";
 import { type Index, type IndexFiles, MAIL_COLUMNS, type MailColumn } from "./index-files";
 import { firstShareOf, namesIn, positionsOf, type Row, rowFor, rowsOf, type Table, tableOf } from "./tables";
-import { type Key, keyOfMessage, keysOf, type MessageHead, topicsOf } from "./topics";
+import { type Key, keysOf, type MessageHead, messageKey, topicsOf } from "./topics";
 
 interface Inbox {
   agent: string;
@@ -12,8 +12,8 @@ interface Inbox {
   earlierCursor: number;
   table: Table<MailColumn>;
   staleRows: Set<number>;
-  /** The files that no valid row speaks for. */
-  entries: NumberedFile[];
+  /** The message files that must be read: those not in the index, or changed since they were indexed. */
+  filesToRead: NumberedFile[];
 }
 
 /** The mail as one view sees it: the messages without a valid row, and the whole topic of each. */
@@ -38,20 +38,23 @@ export class OpenMail {
       const isThere = this.owners.includes(agent);
       const found = isThere ? snapshot.tolerating(() => files.compare(inboxOf(agent).folder, table, true)) : undefined;
       const cursor = (isThere && snapshot.tolerating(() => readCursor(snapshot, agent))) || 0;
-      const entries = firstShareOf(numberedAmong(snapshot, inboxOf(agent), found?.otherNames.toSorted() ?? []), share);
+      const filesToRead = firstShareOf(
+        numberedAmong(snapshot, inboxOf(agent), found?.otherNames.toSorted() ?? []),
+        share,
+      );
       return {
         agent,
         cursor,
         earlierCursor,
         table,
         staleRows: new Set(found?.staleRows ?? table.number.keys()),
-        entries,
+        filesToRead,
       };
     });
   }
 
-  get entryCount(): number {
-    return this.inboxes.reduce((sum, { entries }) => sum + entries.length, 0);
+  get fileCount(): number {
+    return this.inboxes.reduce((sum, { filesToRead }) => sum + filesToRead.length, 0);
   }
 
   get hasStaleRows(): boolean {
@@ -59,21 +62,21 @@ export class OpenMail {
   }
 
   counts(): BoardInbox[] {
-    return this.inboxes.slice(0, this.owners.length).map(({ agent, cursor, table, staleRows, entries }) => {
+    return this.inboxes.slice(0, this.owners.length).map(({ agent, cursor, table, staleRows, filesToRead }) => {
       const unread =
         table.number.filter((number, position) => number > cursor && !staleRows.has(position)).length +
-        entries.filter(({ number }) => number > cursor).length;
-      return { agent, messages: table.number.length - staleRows.size + entries.length, cursor, unread };
+        filesToRead.filter(({ number }) => number > cursor).length;
+      return { agent, messages: table.number.length - staleRows.size + filesToRead.length, cursor, unread };
     });
   }
 
   /** Reads the new and changed messages, then the settled topics that they or `wanted` touch. By inbox and number. */
-  readEntries(wanted: Key[]): MessageHead[] {
-    for (const { agent, entries } of this.inboxes) for (const entry of entries) this.readHead(agent, entry);
+  readFiles(wanted: Key[]): MessageHead[] {
+    for (const { agent, filesToRead } of this.inboxes) for (const entry of filesToRead) this.readHead(agent, entry);
     if (this.index.topicCount === 0) return [...this.read.keys()];
 
-    const fileKeys = this.inboxes.flatMap(({ agent, entries }) =>
-      entries.map(({ number }) => keyOfMessage(agent, number)),
+    const fileKeys = this.inboxes.flatMap(({ agent, filesToRead }) =>
+      filesToRead.map(({ number }) => messageKey(agent, number)),
     );
     this.reopen(new Set([...wanted, ...fileKeys, ...[...this.read.keys()].flatMap(keysOf)]));
     for (const { agent, table, staleRows } of this.inboxes) {
@@ -96,11 +99,11 @@ export class OpenMail {
   ): { added: number; content: () => Pick<Index, "inboxes" | "missing" | "topicCount"> } {
     const filesWithKey = new Map<Key, number>();
     for (const { to, number } of this.read.keys()) {
-      filesWithKey.set(keyOfMessage(to, number), (filesWithKey.get(keyOfMessage(to, number)) ?? 0) + 1);
+      filesWithKey.set(messageKey(to, number), (filesWithKey.get(messageKey(to, number)) ?? 0) + 1);
     }
     // A damaged message has no sender, and must be read each time for its warning.
     const canSettle = (message: MessageHead): boolean =>
-      message.from !== "" && filesWithKey.get(keyOfMessage(message.to, message.number)) === 1 && isSettled(message);
+      message.from !== "" && filesWithKey.get(messageKey(message.to, message.number)) === 1 && isSettled(message);
 
     const added: (Row<MailColumn> & { agent: string })[] = [];
     const missing = Object.entries(this.index.missing).filter(([, topic]) => !this.reopened.has(topic));
@@ -130,7 +133,7 @@ export class OpenMail {
       topicCount: topic,
     });
     // A long topic that `log` has only read again is no reason to save.
-    const hadNoRow = new Set(this.inboxes.flatMap(({ entries }) => entries.map(({ file }) => file)));
+    const hadNoRow = new Set(this.inboxes.flatMap(({ filesToRead }) => filesToRead.map(({ file }) => file)));
     const isNew = ({ agent, name }: (typeof added)[number]): boolean =>
       hadNoRow.has(`${inboxOf(agent).folder}/${name}`);
     return { added: added.filter(isNew).length, content };

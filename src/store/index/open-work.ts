@@ -6,7 +6,7 @@ import { IndexFiles, ITEM_COLUMNS } from "./index-files";
 import { OpenItems } from "./open-items";
 import { OpenMail } from "./open-mail";
 import { tableOf } from "./tables";
-import { keyOfItem, type MessageHead } from "./topics";
+import { itemKey, type MessageHead } from "./topics";
 
 // The index lets a view skip what is settled, so that it costs what the open work costs. It holds no content. It only
 // says which files need not be read, each with a stamp of the file as it was; all that a view shows comes from files.
@@ -49,7 +49,7 @@ export interface OpenWork {
   leftOut: { approved: number; closed: number };
 }
 
-/** The index, and the files that it does not speak for. */
+/** The index, and the files that must be read in spite of it. */
 interface Survey {
   snapshot: Snapshot;
   files: IndexFiles;
@@ -76,7 +76,7 @@ function surveyOf(snapshot: Snapshot, share = 1): Survey {
   const files = new IndexFiles(snapshot);
   const openItems = new OpenItems(snapshot, files, share);
   const mail = new OpenMail(snapshot, files, share);
-  const count = openItems.entries.length + mail.entryCount;
+  const count = openItems.filesToRead.length + mail.fileCount;
   if (count >= fewestToSave(files)) files.prepareToSave();
   return { snapshot, files, openItems, mail, count };
 }
@@ -86,9 +86,9 @@ function readAndSave(
   rules: SettlingRules,
   wanted: Wanted = {},
 ): { work: OpenWork; isSaved: boolean } {
-  const read = openItems.readEntries();
+  const read = openItems.readFiles();
   const touchedItems = [...openItems.changedIds, ...(wanted.items ?? [])];
-  const messages = mail.readEntries([...touchedItems.map(keyOfItem), ...(wanted.messages ?? [])]);
+  const messages = mail.readFiles([...touchedItems.map(itemKey), ...(wanted.messages ?? [])]);
   const items = openItems.including([
     ...(wanted.items ?? []),
     ...openItems.newestSettled(wanted.newestFinished ?? 0),
@@ -103,7 +103,7 @@ function readAndSave(
   const mayHaveGrown = read.length + messages.length >= fewestToSave(files);
   if (readSince !== undefined && (mayHaveGrown || hasStaleRows)) {
     const newItems = openItems.newRows(rules.isFinished, readSince);
-    const unsettledIds = new Set(openItems.entries.map(({ number }) => number));
+    const unsettledIds = new Set(openItems.filesToRead.map(({ number }) => number));
     for (const { number } of newItems) unsettledIds.delete(number);
     const shown = rules.needingAttention(snapshot, work);
     const newMail = mail.updated((message) => !shown.has(message) && !unsettledIds.has(message.item ?? -1), readSince);
@@ -121,7 +121,7 @@ function readAndSave(
 export function readOpenItemsOnly(snapshot: Snapshot, rules: SettlingRules): BoardItem[] {
   const files = new IndexFiles(snapshot);
   const openItems = new OpenItems(snapshot, files);
-  const read = openItems.readEntries();
+  const read = openItems.readFiles();
 
   const isWorthSaving = read.filter(rules.isFinished).length >= fewestToSave(files);
   if (isWorthSaving) files.prepareToSave();

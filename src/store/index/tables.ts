@@ -14,7 +14,7 @@ export type Row<Column extends string> = { name: string } & Record<Column | "num
 export interface Differences {
   /** The rows whose files have changed or are gone. */
   staleRows: number[];
-  /** The names that no valid row speaks for. */
+  /** The names that have no row, or a stale one. */
   otherNames: string[];
 }
 

@@ -6,21 +6,21 @@ export type MessageHead = Omit<BoardMessage, "body">;
 /** Names a message, as `reviewer/3`, or an item, as `#3`. */
 export type Key = string;
 
-export function keyOfItem(id: number): Key {
+export function itemKey(id: number): Key {
   return `#${id}`;
 }
 
-export function keyOfMessage(agent: string, number: number): Key {
+export function messageKey(agent: string, number: number): Key {
   return `${agent}/${number}`;
 }
 
 /** The message itself, the messages that it answers or withdraws, and its item. */
 export function keysOf({ from, to, number, item, re = [], withdraw = [] }: MessageHead): Key[] {
   return [
-    keyOfMessage(to, number),
-    ...re.map((answered) => keyOfMessage(from, answered)),
-    ...withdraw.map((withdrawn) => keyOfMessage(to, withdrawn)),
-    ...(item === null ? [] : [keyOfItem(item)]),
+    messageKey(to, number),
+    ...re.map((answered) => messageKey(from, answered)),
+    ...withdraw.map((withdrawn) => messageKey(to, withdrawn)),
+    ...(item === null ? [] : [itemKey(item)]),
   ];
 }
 

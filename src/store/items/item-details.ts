@@ -19,7 +19,7 @@ export type ItemDetails = { [Key in keyof typeof ITEM_DETAILS]?: NonNullable<Che
 /** The details among `values` that have a value. The others do not appear in an item. */
 export function detailsAmong(values: Checked<typeof ITEM_DETAILS>): ItemDetails {
   const details = Object.keys(ITEM_DETAILS).map((key) => [key, values[key as keyof ItemDetails]]);
-  return Object.fromEntries(details.filter(([, value]) => value && String(value) !== ""));
+  return Object.fromEntries(details.filter(([, value]) => value !== false && String(value ?? "") !== ""));
 }
 
 /** Of a stored detail only the type is checked, so that a hand edit which passes a limit hides no item. */
