@@ -83,10 +83,16 @@ export default defineConfig([
       launch: "src/cli/launch/launch.ts",
       executable: "src/cli/launch/executable.ts",
       "warm-cache": "src/cli/launch/warm-cache.ts",
-      chokidar: "node_modules/chokidar/index.js",
-      ...Object.fromEntries(actions),
     },
+    minify: !process.env.BOARD_READABLE_BUILD,
+  },
+  {
+    ...forNode,
+    entry: { chokidar: "node_modules/chokidar/index.js", ...Object.fromEntries(actions) },
     esbuildPlugins: [sharedChokidar, ...nodePlugins],
+    // The launcher calls each as a function. Wrapping it there would copy its whole text at every start.
+    banner: { js: "(function(module,exports,require,__filename,__dirname){" },
+    footer: { js: "})" },
     minify: !process.env.BOARD_READABLE_BUILD,
   },
   { ...forNode, entry: { index: "src/index.ts" }, dts: !process.env.BOARD_QUICK_BUILD },

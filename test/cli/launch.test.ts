@@ -25,6 +25,18 @@ test("the code cache is made once, for its owner alone to write, and a damaged o
   expect(fs.statSync(project.file(cache)).size).toBeGreaterThan(100);
 });
 
+test("while the caches are warmed, a call adds its code to the cache that is there", () => {
+  const { project, run, expected } = privateCopy();
+  run();
+  const cache = project.file(`copy/dist/cache/${fs.readdirSync(project.file("copy/dist/cache"))[0]}`);
+  const { size } = fs.statSync(cache);
+
+  const env = { ...process.env, WARLOCK_WARMING_CACHE: "1" };
+  execFileSync(process.execPath, ["copy/bin/board.js", "status", "1", "--help"], { cwd: project.path, env });
+  expect(fs.statSync(cache).size).toBeGreaterThan(size);
+  expect(run()).toBe(expected);
+});
+
 test("a command works the same where no cache can be kept", () => {
   const { project, run, expected } = privateCopy();
   project.write("copy/dist/cache", "not a folder");

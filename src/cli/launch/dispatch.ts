@@ -11,12 +11,14 @@ export type Load = <Exports>(name: string, kind: string) => Exports;
 export interface Bundles {
   /** What a bundle sees as its `__dirname`. */
   folder: string;
-  /** `file` is a path under `dist`, such as "actions/add.js". */
+  /** `file` is a path under `dist`, such as "actions/add.js". Its text is one function expression. */
   source(file: string): string;
   /** V8's code cache for one kind of use of a bundle, if there is one. It saves compiling the bundle. */
   cache(file: string, kind: string): ArrayBufferView | undefined;
   /** Unless the command was refused, hears of each bundle that it had to compile. */
   keepCache?(file: string, kind: string, script: vm.Script): void;
+  /** Keep even a cache that was there, now with the functions that this call has compiled as well. */
+  extendsCaches?: boolean;
 }
 
 /** A refused command has run too little of its code to leave a useful cache. */
@@ -30,11 +32,11 @@ export function dispatch(bundles: Bundles): void {
   function evaluate<Exports>(file: string, kind: string): Exports {
     // A cache records this name, and the executable's caches must not hold a path of the machine that built it.
     const filename = `warlock-board/dist/${file}`;
-    const script = new vm.Script(`(function(module,exports,require,__filename,__dirname){${bundles.source(file)}\n})`, {
+    const script = new vm.Script(bundles.source(file), {
       filename,
       cachedData: bundles.cache(file, kind) as Buffer | undefined,
     });
-    if (script.cachedDataRejected !== false) compiled.push([file, kind, script]);
+    if (script.cachedDataRejected !== false || bundles.extendsCaches) compiled.push([file, kind, script]);
     const loaded = { exports: {} as Exports };
     script.runInThisContext()(loaded, loaded.exports, requireFromBundle, filename, bundles.folder);
     return loaded.exports;

@@ -1,4 +1,5 @@
 // The npm package's entry point. Its bundles and their code caches are files beside it.
+
 import fs from "node:fs";
 import { cacheName, dispatch } from "./dispatch";
 
@@ -8,17 +9,21 @@ export type { Load, Main } from "./dispatch";
 // the code itself can write. Without it everything works, a little slower.
 const CACHE_FOLDER = `${__dirname}/cache`;
 const cacheFiles = new Map<string, string>();
+// Shared between reads, since touching new memory takes longer than reading a bundle. Only the part in use is touched.
+const scratch = Buffer.allocUnsafeSlow(1024 * 1024);
 
 dispatch({
   folder: `${__dirname}/actions`,
-  source: (file) => fs.readFileSync(`${__dirname}/${file}`).toString(),
+  source: (file) => read(`${__dirname}/${file}`).toString(),
   cache(file, kind) {
     // V8 compares only the length of the source, so the time of the bundle tells a rebuilt one apart.
     const version = `${process.version}-${process.arch}-${fs.statSync(`${__dirname}/${file}`).mtimeMs}`;
     const cacheFile = `${CACHE_FOLDER}/${cacheName(file, kind)}@${version}`;
     cacheFiles.set(file + kind, cacheFile);
-    return attempt(() => fs.readFileSync(cacheFile));
+    return attempt(() => read(cacheFile));
   },
+  // Set by warm-cache.ts alone.
+  extendsCaches: process.env.WARLOCK_WARMING_CACHE === "1",
   keepCache(file, kind, script) {
     attempt(() => {
       const cacheFile = cacheFiles.get(file + kind) as string;
@@ -29,6 +34,17 @@ dispatch({
     });
   },
 });
+
+/** The bytes are valid until the next read. */
+function read(file: string): Buffer {
+  const descriptor = fs.openSync(file, "r");
+  let length = 0;
+  for (let count = -1; count !== 0 && length < scratch.length; length += count) {
+    count = fs.readSync(descriptor, scratch, length, scratch.length - length, length);
+  }
+  fs.closeSync(descriptor);
+  return length < scratch.length ? scratch.subarray(0, length) : fs.readFileSync(file);
+}
 
 function attempt<T>(optional: () => T): T | undefined {
   try {

@@ -15,13 +15,13 @@ const REVIEW_LOOP = [
   "watch reviewer --timeout 0",
   "watch reviewer --timeout 0.1",
   "inbox reviewer",
-  "inbox",
   "status",
   "status 1",
   "comment 1 Text",
   "edit 1 --title Invoices",
+  "send worker Review --item 1 --verdict changes-requested --from reviewer --body Text",
+  "inbox",
   "log 1",
-  "close 1 Dropped",
   "--version",
 ];
 
@@ -54,10 +54,11 @@ try {
 }
 
 function play(project: string, format: string[]): void {
+  const env = environmentFor(project);
   const run = (program: string, args: string[], input?: string): void =>
     void spawnSync(program, args, {
       cwd: project,
-      env: environmentFor(project),
+      env,
       input,
       stdio: ["pipe", "ignore", "ignore"],
       timeout: 30_000,
@@ -72,22 +73,33 @@ function play(project: string, format: string[]): void {
     run("git", ["commit", "--message", file]);
   };
 
+  // Hooks and the MCP server have one format.
+  const hooks = (): void => {
+    for (const event of format.length > 0 ? HOOK_EVENTS : []) {
+      if (event.hook_event_name === "PostToolUse") board("send worker News --from reviewer");
+      launch(["hook", "claude"], JSON.stringify({ session_id: "warm-up", cwd: project, ...event }));
+    }
+  };
+
   run("git", ["init", "--initial-branch=main"]);
   REVIEW_LOOP.forEach(board);
+  hooks();
+  board("close 1 Dropped");
 
   commit("board.config.json", JSON.stringify(CONFIG));
   run("git", ["switch", "--create", "task"]);
   ["add Totals --assignee worker --reviewer reviewer", "run start 2 --flow change", "run next 2"].forEach(board);
 
-  // Hooks and the MCP server have one format.
+  hooks();
   if (format.length > 0) {
-    for (const event of HOOK_EVENTS)
-      launch(["hook", "claude"], JSON.stringify({ session_id: "warm-up", cwd: project, ...event }));
     launch(["mcp"], MCP_REQUESTS.map((request) => `${JSON.stringify({ jsonrpc: "2.0", ...request })}\n`).join(""));
   }
 
   commit("totals.txt", "Text");
-  ["submit 2 Done", "status 2 --until ready-for-review --timeout 10"].forEach(board);
+  board("submit 2 Done");
+  // This only lets the check end. The code for waiting would slow the cache of a plain `status <id>`.
+  delete env.WARLOCK_WARMING_CACHE;
+  board("status 2 --until ready-for-review --timeout 10");
 }
 
 /** The installer's own board, repository, git hooks and signing key must stay out of this. */
@@ -103,5 +115,7 @@ function environmentFor(project: string): NodeJS.ProcessEnv {
     GIT_CONFIG_NOSYSTEM: "1",
     WARLOCK_BOARD_ROOT: project,
     WARLOCK_AGENT: "worker",
+    // Calls that share a cache, such as a plain `send` and a verdict, each add their code to it.
+    WARLOCK_WARMING_CACHE: "1",
   };
 }
