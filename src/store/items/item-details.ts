@@ -18,7 +18,7 @@ export type ItemDetails = { [Key in keyof typeof ITEM_DETAILS]?: NonNullable<Che
 
 /** The details among `values` that have a value. The others do not appear in an item. */
 export function detailsAmong(values: Checked<typeof ITEM_DETAILS>): ItemDetails {
-  const details = Object.keys(ITEM_DETAILS).map((key) => [key, values[key as keyof ItemDetails]]);
+  const details = Object.keys(ITEM_DETAILS).map((key): [string, unknown] => [key, values[key as keyof ItemDetails]]);
   return Object.fromEntries(details.filter(([, value]) => value !== false && String(value ?? "") !== ""));
 }
 
