@@ -43,7 +43,7 @@ for (const suite of positionals.length > 0 ? positionals : usual) results.push(a
 const rows = results.flatMap((result) => result.rows);
 const judged = rows.filter((row) => row.target);
 const bareMs = median(rows.flatMap((row) => row.bareMs ?? []));
-console.log(`\n## Figures\n\n${machine}. Bare Node took ${bareMs?.toFixed(0)} ms.`);
+console.log(`\n\n${machine}. Bare Node took ${bareMs?.toFixed(0)} ms.`);
 console.log(
   `${judged.filter((row) => !row.missed).length} of ${judged.length} targets are met. **Bold** misses its target.`,
 );
