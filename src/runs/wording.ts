@@ -1,5 +1,6 @@
 import { abridged } from "../core/counted";
 import { reasonWithLog } from "../core/rules/pauses";
+import { HUMAN } from "../core/rules/states";
 import { shellWord } from "../core/shell-word";
 import { shortCommit } from "../git/git";
 import type { PauseKind } from "../store/runs/item-run-format";
@@ -21,7 +22,8 @@ export function statusMessage(run: Run, endsTurn = false): string {
       const doing = needsWorker(run)
         ? `The board ${isDelivery(step) ? "checks and lands" : `runs ${step.id} on`}`
         : `${ask?.to ?? "The reviewer"} is asked to review`;
-      const then = endsTurn ? "End your turn: you will be started again." : `Run \`board run wait ${item}\`.`;
+      const wait = leaveToPerson(run) ?? `Run \`board run wait ${item}\`.`;
+      const then = endsTurn ? "End your turn: you will be started again." : wait;
       return `${doing} commit ${shortCommit(run.commit)}. Do not edit or commit. ${then}`;
     }
     case "waiting":
@@ -34,6 +36,12 @@ export function statusMessage(run: Run, endsTurn = false): string {
     default:
       return `The run is ${run.status}${run.landed ? `: ${run.base} has the work as ${shortCommit(run.landed)}` : ", and nothing is left to do"}. \`board log ${item}\` shows what happened.`;
   }
+}
+
+/** What an agent does instead of waiting, if the review is the person's, who may not know of it. */
+export function leaveToPerson({ item, ask }: Run): string | undefined {
+  if (ask?.to !== HUMAN) return undefined;
+  return `Tell your user that item ${item} awaits their verdict, and end your turn. Afterwards run \`board run wait ${item}\`.`;
 }
 
 /** Why the run has stopped, and what ends that. */

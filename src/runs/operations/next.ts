@@ -20,7 +20,7 @@ import { type Activity, activityOf, ensureWorker } from "../gates/heartbeat";
 import { handInOf } from "../steps/hand-ins";
 import { instructionsFor } from "../steps/instructions";
 import { lostWorktreeOf } from "../task-branch";
-import { statusMessage } from "../wording";
+import { leaveToPerson, statusMessage } from "../wording";
 
 const DEFAULT_WAIT_MS = 540_000;
 /** Every 40th poll looks in full, which is how a dead worker or a moved branch is noticed. */
@@ -86,7 +86,8 @@ export const waitForRun = operation(WAIT_FIELDS, async (board, input, caller): P
   const { running } = next.context;
   const doing = running ? ` It has run ${running.name} since ${running.startedAt} (log: ${running.log}).` : "";
   const message = `The gate ${next.step.id} of item ${id} has not ended after ${timeoutMs / 1000} s.${doing}`;
-  throw new WarlockError(ErrorCode.timedOut, message, { timedOut: true, next }, `Run \`board run wait ${id}\` again.`);
+  const advice = (current && leaveToPerson(current.run)) ?? `Run \`board run wait ${id}\` again.`;
+  throw new WarlockError(ErrorCode.timedOut, message, { timedOut: true, next }, advice);
 });
 
 /** How every operation ends: starts a worker if a gate needs one, and tells the caller what comes next. */

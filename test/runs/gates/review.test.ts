@@ -202,3 +202,12 @@ test("an agent's approval does not stand in for review.command", async () => {
   held.release();
   expect((await task.wait()).step.id).toBe("implement");
 });
+
+test("an agent whose reviewer is the person is told to end its turn, and not to wait again", async () => {
+  const task = await started("change", shop(), { reviewer: "human" });
+  task.implement();
+  await task.untilReview();
+  expect(task.next().message).toContain("end your turn");
+  const { exit, message } = task.tree.json(["run", "wait", "--timeout", "0"]);
+  expect([exit, message]).toEqual([3, expect.stringContaining("Tell your user")]);
+});
