@@ -94,15 +94,17 @@ export function perform(board: Board, action: Action<never, object>, request: un
   }
 }
 
-/** A decision may be refused for a commit that the run has not recorded yet. Once it has, the page shows that commit. */
+/** A decision may be refused for a commit that the run has not recorded yet. Once it has, the refusal can name it. */
 function decision<Input extends { id?: number | undefined }, Result>(
   decide: Action<Input, Result>,
 ): Action<Input, Result> {
-  return (board, input, caller) => {
+  return (board: GuardedBoard, input, caller) => {
     try {
       return decide(board, input, caller);
     } catch (error) {
-      if (hasCode(error, ErrorCode.runRefused) && input.id) updateRun(board, input.id);
+      if (!hasCode(error, ErrorCode.runRefused) || !input.id) throw error;
+      updateRun(board, input.id);
+      board.guard?.(new Change(board), () => {});
       throw error;
     }
   };

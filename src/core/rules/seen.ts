@@ -16,7 +16,7 @@ import { HUMAN } from "./states";
 // A decision is about what its maker saw. A view gives a mark for each thing that it shows, an action hands back the
 // marks of those that it depends on, and `checkSeen` refuses the action if one of them has changed.
 
-/** Marks by the name of their thing: `item/3/body`, `run/3` or `ask/human/4`. */
+/** Marks by the name of their thing: `item/3/body`, `run/3/commit` or `ask/human/4`. */
 export type Seen = Record<string, string>;
 
 /** Something that is no longer as it was seen. */
@@ -36,8 +36,9 @@ export function marksOfItem(item: BoardItem): Seen {
   return Object.fromEntries(parts.map(([part, value]) => [`item/${item.id}/${part}`, markOf(value)]));
 }
 
-export function marksOfRun({ item, revision, updatedAt }: Pick<Run, "item" | "revision" | "updatedAt">): Seen {
-  return { [`run/${item}`]: markOf([revision, updatedAt]) };
+export function marksOfRun(run: Pick<Run, "item" | "commit" | "revision" | "updatedAt">): Seen {
+  const { item, commit, revision, updatedAt } = run;
+  return { [`run/${item}/commit`]: markOf(commit), [`run/${item}/state`]: markOf([revision, updatedAt]) };
 }
 
 /** Of an ask that is open. Its time tells it from a later message that got its number after the inbox was deleted. */
@@ -52,32 +53,36 @@ export function marksOfLatestAsk(id: number, messages: MessageSummary[]): Seen {
 
 /** Call it inside the transaction that acts. The refusal's `news` lists what has changed. */
 export function checkSeen(snapshot: Snapshot, seen: Seen): void {
-  const news = Object.entries(seen).flatMap(([name, mark]) => newsOf(snapshot, name, mark) ?? []);
-  if (news.length === 0) return;
+  const all = Object.entries(seen).flatMap(([name, mark]) => newsOf(snapshot, name, mark) ?? []);
+  if (all.length === 0) return;
 
-  const facts = news.map(({ fact }) => fact).join(" ");
-  throw new WarlockError(
-    ErrorCode.notAllowed,
-    `Nothing was done, because something changed since you looked. ${facts}`,
-    {
-      news,
-    },
-  );
+  // A new round or commit says it all. The request for review that came with it is no news of its own.
+  const news = all.some(({ field }) => !field) ? all.filter(({ field }) => !field) : all;
+  const facts = [...new Set(news.map(({ fact }) => fact))].join(" ");
+  const message = `Nothing was done, because something changed since you looked. ${facts}`;
+  throw new WarlockError(ErrorCode.notAllowed, message, { news });
 }
 
 function newsOf(snapshot: Snapshot, name: string, mark: string): News | undefined {
   const [kind, owner = "", part = ""] = name.split("/");
-  if (!/^((item|ask)\/[a-z0-9-]+\/\w+|run\/\d+)$/.test(name)) throw badArgument(`Nothing is called ${quoted(name)}.`);
+  if (!/^((item|ask)\/[a-z0-9-]+|run\/\d+)\/\w+$/.test(name)) throw badArgument(`Nothing is called ${quoted(name)}.`);
 
   if (kind === "item") {
     const item = readItem(snapshot, Number(owner));
     if (part === "ask") return askNews(snapshot, item, name, mark);
     const now = marksOfItem(item)[name] ?? "";
-    return now === mark ? undefined : { name, ...itemNews(item, part, now) };
+    if (now === mark) return undefined;
+
+    // A run takes its item out of review when the branch gets a commit that has not been checked.
+    const run = part === "commit" && item.run && !commitUnderReview(item) ? findRun(snapshot, item.id) : undefined;
+    if (run && markOf(run.commit) !== mark) return { name, fact: `${branchNews(run)} ${runNews(run)}` };
+    return { name, ...itemNews(item, part, now) };
   }
   if (kind === "run") {
     const run = findRun(snapshot, Number(owner));
-    return run && marksOfRun(run)[name] === mark ? undefined : { name, fact: runNews(run) };
+    if (!run) return { name, fact: "The run is gone." };
+    if (marksOfRun(run)[name] === mark) return undefined;
+    return { name, fact: part === "commit" ? branchNews(run) : runNews(run) };
   }
   const ask = findMessage(snapshot, owner, Number(part));
   const fact = ask && marksOfAsk(ask)[name] === mark ? howAskClosed(snapshot, ask) : "The ask is gone.";
@@ -92,7 +97,9 @@ function itemNews(item: BoardItem, part: string, mark: string): Omit<News, "name
   }
   if (part === "commit") {
     const commit = commitUnderReview(item);
-    return { fact: commit ? `The commit under review is now ${commit}.` : "No commit is under review now." };
+    return {
+      fact: commit ? `The commit under review is now ${commit.slice(0, 7)}.` : "No commit is under review now.",
+    };
   }
   const value = [item[part as keyof BoardItem] ?? []].flat().join(", ");
   return { fact: `The field ${part} was edited.`, field: { key: part, value, mark } };
@@ -111,8 +118,11 @@ function latestAsk<T extends MessageSummary>(id: number, messages: T[]): T | und
   return messages.findLast(({ to, item, ask }) => item === id && ask && to === HUMAN);
 }
 
-function runNews(run: Run | undefined): string {
-  if (!run) return "The run is gone.";
+function branchNews({ branch, commit }: Run): string {
+  return `The branch ${branch} has moved to commit ${commit.slice(0, 7)}.`;
+}
+
+function runNews(run: Run): string {
   return `The run has moved on, and is at ${run.steps[run.index]?.id}.${run.pause ? ` ${run.pause.reason}` : ""}`;
 }
 

@@ -2,7 +2,7 @@ import { asksAnsweredByVerdict, isReviewRequest, type MessageSummary } from "../
 import { unmetDependencies } from "../../core/rules/dependencies";
 import { isClosed, latestMove, reviewedCommit, workerOf } from "../../core/rules/history";
 import { type Landing, landingInWords, landingsOn } from "../../core/rules/landing";
-import { applyMove } from "../../core/rules/move-rules";
+import { applyMove, closedObjection } from "../../core/rules/move-rules";
 import { isFinished } from "../../core/rules/run-rules";
 import { marksOfAsk, marksOfItem, marksOfLatestAsk, type Seen } from "../../core/rules/seen";
 import { HUMAN, isBoardVerdict, nextBoardStates } from "../../core/rules/states";
@@ -55,7 +55,7 @@ export function cardOf(board: Board, item: BoardItem, contents: HeldContents, la
     isFinished: isFinished(item),
     worker: workerOf(item),
     since: latestMove(item)?.at ?? item.createdAt,
-    next: nextBoardStates(item.state).filter((state) => mayMove(item, state)),
+    next: nextBoardStates(item.state).filter((to) => !closedObjection(item, { to }) && mayMove(item, to)),
     waitsFor: isFinished(item) ? [] : unmetDependencies(item, contents.lookUp),
     asks,
     requests: requestsOn(item, contents).map(askOf),

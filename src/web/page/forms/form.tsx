@@ -18,6 +18,8 @@ export interface FormSpec extends Topic {
   submit(act: Act, values: Values, typed: Values): Promise<{ warnings?: string[] } | undefined>;
 }
 
+const OUTDATED = "Sending again will not help. Close this form, and look at the latest first.";
+
 export function openForm(title: string, spec: FormSpec, intro?: ComponentChildren): void {
   openDialog((close) => (
     <Modal kind="form" title={title} onClose={close}>
@@ -52,7 +54,7 @@ export function Form({ spec, close, intro }: { spec: FormSpec; close?(): void; i
       // The person may have closed the form while it waited, and must still learn that nothing was done.
       if (!form.current) return showRefusal(error as Error);
       setProblem(error as Error);
-      draft.acknowledge(Object.fromEntries(editsIn(error).map(({ name, mark }) => [name, mark])));
+      draft.acknowledge(Object.fromEntries(editsIn(error, spec).map(({ name, mark }) => [name, mark])));
     } finally {
       setBusy(false);
     }
@@ -85,7 +87,8 @@ export function Form({ spec, close, intro }: { spec: FormSpec; close?(): void; i
       </div>
       <div class="dialog-foot">
         <Problem text={problem?.message} />
-        {editsIn(problem).map(({ key, value }) => (
+        {isOutdated(problem, spec) && <p class="byline">{OUTDATED}</p>}
+        {editsIn(problem, spec).map(({ key, value }) => (
           <Edited key={key} name={key} value={value} onTake={key in initial ? () => type(key, value) : undefined} />
         ))}
         {close && (
@@ -101,10 +104,18 @@ export function Form({ spec, close, intro }: { spec: FormSpec; close?(): void; i
   );
 }
 
-/** The fields that someone else edited, where that is why the action was refused. */
-function editsIn(error: unknown): (NonNullable<News["field"]> & { name: string })[] {
-  const news = error instanceof Failure ? (error.details.news ?? []) : [];
-  return news.flatMap(({ name, field }) => (field ? { name, ...field } : []));
+function newsIn(error: unknown): News[] {
+  return error instanceof Failure ? (error.details.news ?? []) : [];
+}
+
+/** The very thing that the form is about has changed, such as the commit under review. */
+function isOutdated(error: unknown, { about = {} }: Topic): boolean {
+  return newsIn(error).some(({ name }) => name in about);
+}
+
+/** The fields that someone else edited, where that alone is why the action was refused. */
+function editsIn(error: unknown, topic: Topic): (NonNullable<News["field"]> & { name: string })[] {
+  return isOutdated(error, topic) ? [] : newsIn(error).flatMap(({ name, field }) => (field ? { name, ...field } : []));
 }
 
 function Edited({ name, value, onTake }: { name: string; value: string; onTake: (() => void) | undefined }): VNode {

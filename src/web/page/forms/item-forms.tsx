@@ -1,3 +1,4 @@
+import type * as details from "../../../store/items/item-details";
 import type { BoardState } from "../../../store/items/item-format";
 import type { Actions } from "../../actions";
 import type { Card } from "../../views/card";
@@ -123,7 +124,8 @@ export function chooseMove(card: Card): void {
 
 type ItemInput = Omit<Parameters<Actions["edit"]>[1], "id">;
 
-const PRIORITIES: NonNullable<Card["priority"]>[] = ["urgent", "high", "normal", "low"];
+/** A copy, since importing the list would bring the server's code into the page. Its type keeps it the same. */
+const PRIORITIES: typeof details.PRIORITIES = ["urgent", "high", "normal", "low"];
 
 function itemFields(card?: Card, body?: string): Field[] {
   return [

@@ -8,7 +8,7 @@ import { openForm } from "../forms/form";
 import { Markdown } from "../parts/markdown";
 import { announce, Problem } from "../parts/notices";
 import { CommentList } from "../review/comment-list";
-import { commentsOn, sendingComments } from "../review/comments";
+import { commentsOn, sendingComments, unsentComments } from "../review/comments";
 
 /** Above a diff: the decisions of a run that waits, as long as they are about the commit on screen. */
 export function RunDecisions({ id, commit }: { id: number; commit: string }): VNode | null {
@@ -27,8 +27,7 @@ export function Decisions({ run, mayReset }: { run: RunSummary; mayReset?: boole
 
   const approve = async (): Promise<void> => {
     const text = "An approval carries no words, so your line comments would not be sent. Reject sends them.";
-    if (commentsOn(id, commitOf(run)).length > 0 && !(await confirm("Approve without comments?", text, "Approve")))
-      return;
+    if (unsentComments(id).length > 0 && !(await confirm("Approve without comments?", text, "Approve"))) return;
     announce(`Approved ${step.id}`, await act("run/approve", { id }));
   };
   const lookForMerge = async (): Promise<void> => {

@@ -79,7 +79,7 @@ function Review({ view: { card, body }, offer: { commit, judged, note } }: { vie
   );
   return (
     <div class="review">
-      {card.state === "ready-for-review" && card.commit !== commit && (
+      {card.state === "ready-for-review" && !card.commit && (
         <p class="pause">This round names no commit. Shown here is an earlier one, which a verdict would not cover.</p>
       )}
       <EarlierComments item={card.id} commit={commit} />

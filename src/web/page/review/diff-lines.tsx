@@ -40,7 +40,7 @@ export function DiffLines({ item, commit, path, oldPath, hunks }: Props): VNode 
   const placeOf = (row: Row): Omit<LineComment, "id" | "text"> => {
     const isRemoved = row.kind === "removed";
     const line = (row.after ?? row.before) as number;
-    return { commit, path: isRemoved ? oldPath : path, line, isRemoved, quote: row.text };
+    return { commit, writtenOn: commit, path: isRemoved ? oldPath : path, line, isRemoved, quote: row.text };
   };
   const lines = useMemo(() => {
     const colours = isInSight ? coloursOf(path, rows) : undefined;
