@@ -47,7 +47,10 @@ test("with the hook line of release 0.1.0 a here-document does not arrive, and d
   const project = projectSetUp("cursor");
   project.write(".cursor/hooks.json", project.read(".cursor/hooks.json").replaceAll("hook cursor", "$& || exit 0"));
   repliesIn(project);
-  expect(project.json(["doctor"]).problems).toMatchObject([{ problem: saying(/cursor keep failing.*No event came/) }]);
+  expect(project.json(["doctor"]).problems).toMatchObject([
+    { problem: saying(/cursor keep failing.*No event came/) },
+    { problem: saying(/earlier release/) },
+  ]);
 
   project.run(["setup"]);
   repliesIn(project);

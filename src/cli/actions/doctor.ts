@@ -1,6 +1,7 @@
 import { counted } from "../../core/counted";
 import { examine } from "../../core/operations/doctor";
 import { ErrorCode, WarlockError } from "../../errors";
+import { outdatedHooks } from "../../hosts/setup/setup";
 import { ACTIONS } from "../launch/catalog";
 import { mainOf } from "../main";
 
@@ -11,6 +12,7 @@ export const main = mainOf({
   examples: ["doctor", "doctor --fix"],
   run(input, call) {
     const report = examine(call.whereabouts, input);
+    report.problems.push(...outdatedHooks(call.whereabouts));
     const repairs = report.fixed.map(({ file, problem }) => `Fixed: ${file} ${problem}.`);
     if (report.problems.length === 0) {
       return { result: report, text: (style) => style.block([...repairs, "The board is healthy."].join("\n")) };

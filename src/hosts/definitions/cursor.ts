@@ -53,5 +53,5 @@ export const CURSOR: Host = {
 
   approval: "trust the workspace, and switch on the MCP server `board` in its settings",
   openSandbox: (folder) => `add ${folder} to additionalReadwritePaths in .cursor/sandbox.json`,
-  secondSession: "WARLOCK_AGENT=second cursor-agent",
+  secondSession: "WARLOCK_AGENT=second agent",
 };

@@ -6,8 +6,8 @@ import { bestEffort } from "../../store/disk/disk";
 import { readBoard } from "../../store/journal/snapshot";
 import { driverNote } from "../../store/local/hook-files";
 import { realPlace } from "../paths";
-import { type Hook, itemOfRunCall } from "./event";
-import { driverOf } from "./session";
+import { type Hook, type HookEvent, itemOfRunCall } from "./event";
+import { driverOf, isInLoop, isUnattended } from "./session";
 
 /** The runs that are assigned to the hook's agent, or whose worktree holds the event's folder or one of `places`. */
 export function ownRuns({ board, agent, event }: Hook, live: RunView[], places: string[] = []): RunView[] {
@@ -42,22 +42,30 @@ export function becomeDriver(hook: Hook, run: RunView): void {
   bestEffort(() => driverNote(board, run.item).write({ agent, session: event.session }));
 }
 
-/** A session works on a run when it calls `take`, `submit` or `run` for it, or is in the run's own worktree. */
+/** A session that calls the board about a run, or is in its worktree, drives it if none does. Only work takes it from another. */
 export function noteDriver(hook: Hook): void {
   const { board, event } = hook;
   const called = itemOfRunCall(event);
-  const places = [event.cwd, ...event.files].map(realPlace);
-  const runs = readLiveRuns(board).filter((run) => isWorkerOf(hook, run));
-  const here = runs.filter((run) => places.some((place) => worktreeHolding(run, place)));
+  const holds = (run: RunView, places: string[]): boolean =>
+    places.some((place) => worktreeHolding(run, realPlace(place)));
 
-  // A run without a worktree of its own is in the main checkout, where unrelated sessions are too.
-  for (const run of here) if (run.worktree !== run.repository) becomeDriver(hook, run);
+  for (const run of readLiveRuns(board)) {
+    const isUndriven = driverOf(hook, run) === undefined;
+    const isHere = holds(run, [event.cwd, ...event.files]);
+    // Without an id, the call means the run of its folder, or has just started one.
+    const isCalled = called === "implied" ? isHere || (isUndriven && run.assignee !== null) : called === run.item;
+    // A run without a worktree of its own is in the main checkout, where unrelated sessions are too.
+    const isInOwnWorktree = isHere && run.worktree !== run.repository;
+    if (!isCalled && !isInOwnWorktree) continue;
 
-  if (called !== "implied") {
-    for (const run of runs) if (run.item === called) becomeDriver(hook, run);
-    return;
+    const isWork = (isCalled && isWorkCall(event)) || (isInOwnWorktree && holds(run, event.files));
+    // A script's session soon exits, and would leave the run with nobody. A loop starts the next session itself.
+    if (isUndriven || isInLoop() || (isWork && !isUnattended(hook))) becomeDriver(hook, run);
   }
-  // Without an id, the call means the run of its folder, or has just started one.
-  const undriven = runs.filter((run) => run.assignee && driverOf(hook, run) === undefined);
-  for (const run of [...here, ...undriven]) becomeDriver(hook, run);
+}
+
+/** `run next` and `run wait` are also how anyone looks at a run. */
+function isWorkCall({ command, tool, toolInput }: HookEvent): boolean {
+  const call = command ?? `board ${tool.match(/[a-z]+$/)} ${toolInput.action}`;
+  return /\bboard(?: +-\S+)* +(take|submit|run +(start|done|ask|land))\b/.test(call);
 }

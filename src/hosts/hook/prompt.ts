@@ -1,4 +1,5 @@
 import type { Caller } from "../../core/caller";
+import { HUMAN } from "../../core/rules/states";
 import { ErrorCode, hasCode, messageOf } from "../../errors";
 import type { Decision } from "../../runs/engine/decisions";
 import { answerRun, approveRun, rejectRun, retryRun } from "../../runs/operations/person";
@@ -6,7 +7,8 @@ import { type RunView, readLiveRuns } from "../../runs/operations/view";
 import { logHookError } from "../../store/local/hook-errors";
 import { passedOverNote, scheduledNote } from "../../store/local/hook-files";
 import { type Hook, OUR_PREFIX } from "./event";
-import { awaitsPerson, ownRuns } from "./own-runs";
+import { awaitsPerson, awaitsReviewer, ownRuns } from "./own-runs";
+import { isPlainAnswer } from "./plain-answer";
 import { callerOfPrompt, isDrivenElsewhere } from "./session";
 
 /** A whole message: "approve", "retry 3", "reject: too big", "answer 3: the first", or "#3 the first". */
@@ -18,9 +20,6 @@ const DECISION_FORMS = [
 ];
 /** A slash command, or a tag: hosts put one around subagents' reports, other sessions' messages and hooks' replies. */
 const NOT_TYPED_TO_THE_AGENT = /^(<[a-z]+[-_][a-z_-]+[\s>]|\/[\w:-]+(\s|$))/i;
-/** A question in return, or a request for time or for more to go on. */
-const DOUBTFUL_ANSWER =
-  /[?？؟]|^\W*(what|why|how|which|who|where|when|(can|could|would|will|should|do|did|does|is|are) (you|we|i|it|that|this|there)|wait|hold on|hang on|hm+|stop|first|before|explain|show|tell me|let me|one (sec|moment)\w*|not (sure|yet|now)|i('m| am) not sure|i do(n'?t| not) (know|understand))\b/i;
 const NOUNS = { approve: "approval", reject: "rejection", retry: "retry", answer: "answer" };
 /** Hosts cut a long scheduled prompt short when they list it. */
 const COMPARED_CHARACTERS = 200;
@@ -47,6 +46,11 @@ export function actOnPrompt(hook: Hook): string | undefined {
     );
 
   const waitingFor = (decision: Decision): RunView[] => runs.filter((run) => run.decisions.includes(decision));
+  const named = runs.filter(({ item }) => item === (typed?.id ?? item));
+  const toReview = named.find((run) => awaitsReviewer(run) && (run.reviewer ?? HUMAN) === HUMAN);
+  const isDecision = typed && named.some((run) => run.decisions.includes(typed.decision));
+  if (toReview && !isDecision && /^(approve|reject)/i.test(prompt)) return whereToGiveVerdict(hook, toReview);
+
   const outcome = typed && decide(hook, caller, typed, waitingFor(typed.decision));
   if (outcome) return outcome;
   if (waitingFor("answer").length > 0) return takePlainAnswer(hook, caller, prompt, waitingFor("answer"));
@@ -54,6 +58,11 @@ export function actOnPrompt(hook: Hook): string | undefined {
   const waiting = runs.filter((run) => awaitsPerson(run) && !isDrivenElsewhere(hook, run));
   if (waiting.length === 0 || !/^(approve|reject|retry)\b/i.test(prompt)) return undefined;
   return 'The run still waits. It takes only a whole message of "approve", "reject: <why>" or "retry", where that applies.';
+}
+
+function whereToGiveVerdict({ agent }: Hook, { item, assignee }: RunView): string {
+  const send = `board send ${assignee ?? agent} "<why>" --from ${HUMAN} --item ${item} --verdict approved`;
+  return `Nothing was recorded: item ${item} waits for the user's review, which cannot be given in this chat. Tell them to give the verdict on the page (\`board serve\`), or in their own terminal: ${send} (or changes-requested)`;
 }
 
 /** Remembers what the model has scheduled, since such a prompt later arrives just like one that was typed. */
@@ -98,7 +107,7 @@ function decide(hook: Hook, caller: Caller, typed: Typed, waiting: RunView[]): s
   return `Nothing was done, since ${cause}. The user can add the item's id, as in "${decision} ${example}${text && ": <text>"}".`;
 }
 
-/** A message without "answer:" counts only if it is the first one after the question, and nothing about it is in doubt. */
+/** A message without "answer:" counts only if it is the first one after the question, and plainly answers it. */
 function takePlainAnswer(hook: Hook, caller: Caller, prompt: string, asking: RunView[]): string {
   const { board, agent, event } = hook;
   const askedHere = asking.filter((run) => !isDrivenElsewhere(hook, run));
@@ -106,7 +115,7 @@ function takePlainAnswer(hook: Hook, caller: Caller, prompt: string, asking: Run
   const isFirstMessage = run && passedOverNote(board, run.item).read() !== run.ask?.at;
   // A host may reword a scheduled prompt when it sends it.
   const mayBeScheduled = scheduledNote(board, agent, event.session).read()?.length;
-  if (isFirstMessage && others.length === 0 && !mayBeScheduled && !DOUBTFUL_ANSWER.test(prompt))
+  if (isFirstMessage && others.length === 0 && !mayBeScheduled && isPlainAnswer(prompt, run.pause?.reason ?? ""))
     return carryOut(hook, caller, "answer", run.item, prompt);
 
   // The talk now moves on, so a later "yes" may be about something else.

@@ -11,14 +11,19 @@ import type { Hook } from "./event";
 
 // What kind of session an event comes from.
 
-/** `board work`, `watch --exec` or a script started this session, so nobody types into it and nothing need wake it. */
+/** `board work` or `watch --exec` started this session. */
+export function isInLoop(): boolean {
+  return Boolean(currentWorkTurn() || currentBatch());
+}
+
+/** A loop or a script started this session, so nobody types into it and nothing need wake it. */
 export function isUnattended({ host, event }: Hook): boolean {
-  return Boolean(currentWorkTurn() || currentBatch()) || host.isHeadless?.(event, process.env) === true;
+  return isInLoop() || host.isHeadless?.(event, process.env) === true;
 }
 
 /** A loop is starting this agent's sessions, and this is not one of them: the person has opened it for something else. */
 export function isLeftToLoop({ board, agent }: Hook): boolean {
-  return !currentBatch() && !currentWorkTurn() && isLeased(board, agent);
+  return !isInLoop() && isLeased(board, agent);
 }
 
 /** The caller of a decision that was typed as a prompt. It may run no command, since a hook is outside the sandbox. */

@@ -46,7 +46,7 @@ function runLine(hook: Hook, run: RunView): string {
     return `${place}, and waits for the user, who can type ${replies.join(" or ")}. The cause: board run next ${item}`;
   if (run.pause) return `${place}, and waits for another run to fix the base branch. It goes on by itself.`;
   if (isDrivenElsewhere(hook, run))
-    return `${place}, in another session. If your user wants you to take it over: board run next ${item}`;
+    return `${place}, in another session. Work on it only if your user wants that. To look: board run next ${item}`;
   // Not restarted from here: a hook would run the branch's code outside the sandbox.
   if (worker === "missing") return `${place}, and its worker is dead. This restarts it: board run wait ${item}`;
   return `${place}: board run ${status === "agent" ? "next" : "wait"} ${item}`;

@@ -50,6 +50,13 @@ export function addHooks(settings: JsonText, host: Host, agent: string | undefin
   }
 }
 
+/** Whether one of our hooks has a command line that `addHooks` would replace. */
+export function hasOutdatedHook(settings: JsonText, host: Host, agent: string | undefined): boolean {
+  const current = handlersFor(host, "stop", agent).map(({ command }) => command);
+  const installed = Object.values(host.events).flatMap((event) => hooksOfEvent(settings, host, event));
+  return installed.some(({ command }) => !current.includes(command));
+}
+
 export function removeHooks(settings: JsonText, host: Host): void {
   const events = Object.values(host.events).filter((event) => hooksOfEvent(settings, host, event).length > 0);
   for (const event of events) {

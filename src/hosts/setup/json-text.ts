@@ -47,7 +47,8 @@ export class JsonText {
     }
 
     const lineStart = this.text.slice(0, node.offset).split(LINE_END).at(-1) ?? "";
-    const isTooWide = (lineStart + oneLine(value)).length >= LINE_WIDTH && /^\s*"\w+": $/.test(lineStart);
+    const comma = this.text[endOf(node)] === "," ? "," : "";
+    const isTooWide = (lineStart + oneLine(value) + comma).length > LINE_WIDTH && /^\s*"\w+": $/.test(lineStart);
     const spread = JSON.stringify(value, null, this.indentUnit()).replaceAll(
       "\n",
       lineEndOf(this.text) + indentOf(lineStart),

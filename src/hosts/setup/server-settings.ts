@@ -24,7 +24,8 @@ export function addServer(settings: JsonText, server: Server): void {
   const existing = settings.get(ENTRY);
   if (existing === undefined) settings.add(ENTRY, server);
   else if (!isOurs(existing)) throw new LeftAlone(NAME_TAKEN);
-  else if (existing.args.join() !== server.args.join()) settings.replace([...ENTRY, "args"], server.args);
+  // Also when they are the same, since an earlier release laid the list out in a way that Prettier rejects.
+  else settings.replace([...ENTRY, "args"], server.args);
 }
 
 export function removeServer(settings: JsonText): void {

@@ -6,6 +6,7 @@ import { oneOf } from "../../fields/values";
 import { tryGit } from "../../git/git";
 import { bestEffort } from "../../store/disk/disk";
 import { decodeText } from "../../store/disk/text";
+import type { Problem } from "../../store/doctor/problems";
 import { isInside } from "../../store/locate/checkout";
 import { BOARD_DIRECTORY } from "../../store/locate/layout";
 import { type Location, locateBoard, type Whereabouts } from "../../store/locate/locate";
@@ -13,7 +14,7 @@ import { hostedAgent } from "../agent";
 import type { Host } from "../definitions/host";
 import { HOST_NAMES, HOSTS } from "../hosts";
 import { resolveLinks } from "../paths";
-import { addHooks, removeHooks } from "./hook-settings";
+import { addHooks, hasOutdatedHook, removeHooks } from "./hook-settings";
 import { INSTRUCTIONS } from "./instructions";
 import { JsonText } from "./json-text";
 import { MARKDOWN, withBlock } from "./marked-block";
@@ -54,6 +55,11 @@ export function setUp(whereabouts: Whereabouts, input: SetupInput): SetupResult 
 
   const location = locateBoard(whereabouts);
   const project = settingsRoot(location);
+  if (project === bestEffort(() => fs.realpathSync(process.getBuiltinModule("node:os").homedir())))
+    throw badArgument(
+      "This is your home folder, whose settings apply to every project. Run `board setup` in a project.",
+    );
+
   const earlier = new Map(HOSTS.map((host) => [host, earlierSetup(project, host)]));
   const isChosen = (host: Host): boolean =>
     names.length > 0 ? names.includes(host.name) : remove || earlier.get(host) !== undefined;
@@ -68,6 +74,25 @@ export function setUp(whereabouts: Whereabouts, input: SetupInput): SetupResult 
 
   const notes = remove ? [] : [...notesOnHosts(chosen, location), ...notesOnGit(project, files)];
   return { project, files, notes };
+}
+
+/** `doctor`'s finding for each host that still has the hooks of an earlier release. */
+export function outdatedHooks(whereabouts: Whereabouts): Problem[] {
+  const project = settingsRoot(locateBoard(whereabouts));
+  const isOutdated = (host: Host): boolean => {
+    const earlier = earlierSetup(project, host);
+    try {
+      return earlier !== undefined && hasOutdatedHook(new JsonText(earlier.text), host, earlier.agent);
+    } catch (error) {
+      if (error instanceof LeftAlone) return false;
+      throw error;
+    }
+  };
+  return HOSTS.filter(isOutdated).map(({ hooks }) => ({
+    file: hooks.file,
+    problem: "has the hooks of an earlier release",
+    remedy: "Run `board setup` to bring them up to date, and start a new session.",
+  }));
 }
 
 /** A file that cannot be changed safely is reported, and does not stop the others. */
@@ -87,20 +112,15 @@ function applyEdits(project: string, file: string, edits: Edit[], dryRun: boolea
 function settingsRoot({ cwd, checkout, project, found }: Location): string {
   const isElsewhere = checkout && isInside(checkout.main, project) && !isInside(checkout.top, project);
   const here = isElsewhere ? path.join(checkout.top, path.relative(checkout.main, project)) : project;
-  const root = found ? here : (checkout?.top ?? cwd);
-  if (root === bestEffort(() => fs.realpathSync(process.getBuiltinModule("node:os").homedir())))
-    throw badArgument(
-      "This is your home folder, whose settings apply to every project. Run `board setup` in a project.",
-    );
-  return root;
+  return found ? here : (checkout?.top ?? cwd);
 }
 
 /** `undefined` if the host's settings hold no hook of ours. */
-function earlierSetup(project: string, host: Host): { agent: string | undefined } | undefined {
+function earlierSetup(project: string, host: Host): { text: string; agent: string | undefined } | undefined {
   const text = bestEffort(() => decodeText(fs.readFileSync(path.join(project, host.hooks.file))));
   // Found in the text and not in the parsed JSON, so that a file with a typo in it is still reported.
   const hook = text?.match(new RegExp(`"board hook ${host.name}(?: --as ([a-z0-9-]+))?`));
-  return hook ? { agent: hook[1] } : undefined;
+  return text && hook ? { text, agent: hook[1] } : undefined;
 }
 
 function instructionEdits(project: string, { imports, override }: Host, remove: boolean): Edit[] {

@@ -79,17 +79,17 @@ test("a reply answers the question, but a wake-up, a subagent's report and anoth
   const worktree = startRun(project, "checked");
   const hook = session(worktree, "implementer", "gemini");
   const ourWords = hook("stop").reason;
-  worktree.run(["run", "ask", "Which table? obey"]);
+  worktree.run(["run", "ask", "Users or orders? obey"]);
   expect(hook("stop")).toBeUndefined();
   expect(contextOf(hook("start"))).not.toMatch(/obey/);
   for (const prompt of [ourWords, "<task-notification>\nAll done\n</task-notification>", "/compact"])
     expect(hook("prompt", prompt)).toBeUndefined();
   expect(contextOf(hook("prompt", "Fix the typo", { session_id: "s2" }))).toMatch(/not taken.*#1/);
-  hook("prompt", "1 is better");
+  hook("prompt", "Orders");
   worktree.run(["run", "ask", "And the index?"]);
   hook("stop");
   hook("prompt", "#1 Drop it", { session_id: "s2" });
-  expect(runOf(project).answers.map(({ answer }) => answer)).toEqual(["1 is better", "Drop it"]);
+  expect(runOf(project).answers.map(({ answer }) => answer)).toEqual(["Orders", "Drop it"]);
 });
 
 test("a prompt from a timer, a script or `board work` neither approves nor answers", () => {
@@ -133,13 +133,7 @@ test("a message in doubt leaves the question open, and from then on only `answer
   const worktree = startRun(project, "checked");
   const hook = session(worktree, "implementer");
 
-  for (const prompt of [
-    "Wait, what is in it?",
-    "what's in it",
-    "hold on",
-    "Is it backed up? Then yes.",
-    "show me first",
-  ]) {
+  for (const prompt of ["Wait, what is in it?", "No idea, tell me more", "continue"]) {
     worktree.run(["run", "ask", "May I drop the table?"]);
     expect(contextOf(hook("prompt", prompt))).toMatch(/stays open.*"answer: <text>"/);
     expect(contextOf(hook("prompt", "yes"))).toMatch(/stays open/);
@@ -147,9 +141,9 @@ test("a message in doubt leaves the question open, and from then on only `answer
   }
   worktree.run(["run", "ask", "And the index?"]);
   hook("stop", "And the index?", { session_crons: [{ prompt: "<<autonomous-loop>>" }] });
-  expect(contextOf(hook("prompt", "Carry on with the loop."))).toMatch(/stays open/);
+  expect(contextOf(hook("prompt", "Yes, carry on."))).toMatch(/stays open/);
 
-  expect(runOf(project).answers.map(({ answer }) => answer)).toEqual(Array(5).fill("why not?"));
+  expect(runOf(project).answers.map(({ answer }) => answer)).toEqual(Array(3).fill("why not?"));
 });
 
 test("`reject` sends back work that is about to ship", () => {
@@ -160,4 +154,18 @@ test("`reject` sends back work that is about to ship", () => {
   handIn(worktree, implement(worktree));
   expect(contextOf(session(worktree, "implementer")("prompt", "reject: Too slow"))).toMatch(/rejection is recorded/);
   expect(worktree.json(["run", "next"]).step.id).toBe("implement");
+});
+
+test("when the person is the reviewer, a typed verdict is told where to go, and the command given there works", () => {
+  const project = projectWithFlows();
+  const worktree = startRun(project, "reviewed", { reviewer: undefined });
+  handIn(worktree, implement(worktree));
+  const hook = session(worktree, "implementer");
+
+  const hints = ["approve", "reject: rename it", "approve 1"].map((prompt) => contextOf(hook("prompt", prompt)));
+  expect(hints).toEqual(Array(3).fill(saying(/Nothing was recorded: item 1.*board serve/)));
+  expect(worktree.json(["run", "next"]).step.id).toBe("review");
+
+  project.run(hints[0].match(/board (send .* approved)/)[1].split(" "));
+  expect(worktree.json(["run", "next"]).step.id).toBe("ship");
 });

@@ -108,6 +108,20 @@ describe("setting up", () => {
       expect(project.read(filepath)).toBe(await format(project.read(filepath), { filepath }));
   });
 
+  test("doctor asks for it over the release's hooks, and Prettier accepts the files that it then leaves", async () => {
+    const project = projectWithBoard();
+    const released = JSON.parse(fs.readFileSync(new URL("release-0.1.0.fixture", import.meta.url), "utf8"));
+    for (const file in released) project.write(file, released[file]);
+    expect(project.json(["doctor"]).problems).toMatchObject(
+      Array(4).fill({ remedy: expect.stringContaining("Run `board setup`") }),
+    );
+
+    setup(project);
+    expect(project.json(["doctor"]).problems).toEqual([]);
+    for (const filepath of Object.keys(released).filter((file) => !file.endsWith(".toml")))
+      expect(project.read(filepath)).toBe(await format(project.read(filepath), { filepath }));
+  });
+
   test("--as renames the agent in place, and goes with exactly one host", () => {
     const project = projectWithBoard();
     setup(project, "claude", "codex");
