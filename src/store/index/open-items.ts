@@ -5,6 +5,9 @@ import { type NumberedFile, numberedAmong } from "../series/numbering";
 import { type IndexFiles, ITEM_COLUMNS, type ItemColumn } from "./index-files";
 import { firstShareOf, namesIn, positionsOf, type Row, rowFor, rowsOf, type Table } from "./tables";
 
+/** How a column holds true. */
+const YES = new Set([1]);
+
 /** The items as one view sees them: those without a valid row are read, and the others only on request. */
 export class OpenItems {
   /** The files that are not in the index, or have changed since they were indexed. In number order. */
@@ -71,17 +74,15 @@ export class OpenItems {
   }
 
   settledButLeftToMerge(): number[] {
-    return this.table.number.filter((_id, position) => this.table.isLeftToMerge[position]);
+    return positionsOf(this.table.isLeftToMerge, YES).map((position) => this.table.number[position] as number);
   }
 
   /** How many settled items were not read. */
   leftOut(): { approved: number; closed: number } {
     const { number: ids, isClosed } = this.table;
-    const counts = { approved: 0, closed: 0 };
-    ids.forEach((id, position) => {
-      if (!this.changedIds.has(id) && !this.requested.has(id)) counts[isClosed[position] ? "closed" : "approved"]++;
-    });
-    return counts;
+    const read = positionsOf(ids, new Set([...this.changedIds, ...this.requested.keys()]));
+    const closed = positionsOf(isClosed, YES).length - read.filter((position) => isClosed[position]).length;
+    return { approved: ids.length - read.length - closed, closed };
   }
 
   /** Rows for the items that were read and are finished. */

@@ -41,7 +41,7 @@ export function namesIn({ names }: { names: string }): string[] {
 }
 
 /** Unlike `namesIn`, it keeps no name, and so spares the garbage collector from copying 10,000 of them. */
-export function forEachName({ names, number }: Table<never>, visit: (name: string, position: number) => void): void {
+function forEachName({ names, number }: Table<never>, visit: (name: string, position: number) => void): void {
   for (let position = 0, start = 0; position < number.length; position++) {
     const separator = names.indexOf(SEPARATOR, start);
     const end = separator < 0 ? names.length : separator;
@@ -58,7 +58,7 @@ export function positionsOf(column: number[], values: Set<number>): number[] {
     return positions;
   }
 
-  // `indexOf` is native, and a hundred times as fast as a loop that has only just started.
+  // `indexOf` is native, and much faster than a loop that has only just started.
   for (const value of values) {
     for (let at = column.indexOf(value); at >= 0; at = column.indexOf(value, at + 1)) positions.push(at);
   }
