@@ -1,4 +1,4 @@
-// npm run bench -- [suite...] [--seed 7] [--sizes 10,1000,10000] [--rounds 15] [--row-seconds 2]
+// npm run bench -- [suite...] [--seed 7] [--sizes 10,1000,10000] [--rounds 15] [--row-seconds 4]
 import { execFileSync, fork } from "node:child_process";
 import { once } from "node:events";
 import os from "node:os";
@@ -16,7 +16,7 @@ const { values, positionals } = parseArgs({
     seed: { type: "string", default: String(Date.now() % 100_000) },
     sizes: { type: "string", default: "10,1000,10000" },
     rounds: { type: "string", default: "15" },
-    "row-seconds": { type: "string", default: "2" },
+    "row-seconds": { type: "string", default: "4" },
   },
 });
 const usual = ["commands", "hand-off", "library", "runs", "work", "hosts", "web", "growth", "binary"];

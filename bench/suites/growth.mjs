@@ -6,7 +6,6 @@ const MOST_GROWTH = 15;
 
 /** Whether time and memory keep in step with the input: bodies of 1 and 10 MB, and boards of 1,000 and 10,000. */
 export default async function growth(bench) {
-  bench.rounds = Math.min(bench.rounds, 5);
   const bareMb = bench.peakMb([bench.emptyScript]);
   const compare = async (name, sizes, prepare) => {
     const rows = [];
@@ -43,6 +42,8 @@ export default async function growth(bench) {
   for (const [name, argsOf] of Object.entries(bodyCommands)) await compare(name, ["1 MB", "10 MB"], withBody(argsOf));
 
   const boards = { 1000: bench.board(1000), 10000: bench.board(10_000) };
+  // Makes the index, whose cost the commands suite shows.
+  for (const cwd of Object.values(boards)) bench.json(cwd, ["inbox"]);
   for (const command of ["status --json", "status", "inbox implementer", "log", "doctor"]) {
     await compare(command, [1000, 10_000], (size) => ({ cwd: boards[size], args: command.split(" ") }));
   }

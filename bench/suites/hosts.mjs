@@ -15,6 +15,8 @@ const EDIT = { hook_event_name: "PreToolUse", tool_name: "Write", tool_input: { 
 export default async function hosts(bench) {
   for (const size of bench.sizes) {
     const cwd = bench.board(size);
+    // A board that grew through commands has its index already.
+    bench.json(cwd, ["inbox"]);
     // `write` is another process's change, made before each round and not timed.
     const hook = (name, event, target, write) =>
       bench.command(

@@ -82,13 +82,15 @@ export class Bench {
   /**
    * Calls `measure(round)` in turns with an empty Node script, and reports the medians.
    * `measure` returns `{ms, bytes?}`. `row` is `{name, size, target?, peakMb?}`, with `target` as a ratio.
-   * A slow row ends early, once it has had its time. One with a target gets twice as long.
+   * A slow row ends early, once it has had its time. One without a target gets half the rounds and half the time.
    */
-  async inTurns(row, measure, rounds = this.rounds) {
+  async inTurns(row, measure) {
+    const share = row.target ? 1 : 0.5;
+    const rounds = Math.min(this.rounds, Math.max(FEWEST_ROUNDS, this.rounds * share));
     const [bare, results] = [[], []];
     // The first round only warms the caches.
     await measure(0);
-    const deadline = performance.now() + this.rowMs * (row.target ? 2 : 1);
+    const deadline = performance.now() + this.rowMs * share;
     for (let round = 1; round <= rounds && (round <= FEWEST_ROUNDS || performance.now() < deadline); round++) {
       this.#shrink();
       bare.push(this.run(process.execPath, [this.emptyScript]).ms);
