@@ -74,7 +74,9 @@ describe("an action is about what was seen", () => {
     const { seen } = await server.view("runs/1");
     project.write("unseen.js", "new");
     const commit = project.commitAll();
-    expect((await server.act("run/approve", { id: 1, seen })).message).toBe("The code has moved since you were asked.");
+    expect((await server.act("run/approve", { id: 1, seen })).message).toContain(
+      `moved to commit ${commit.slice(0, 7)}`,
+    );
     expect(await server.view("runs/1")).toMatchObject({ commit, step: { id: "approve" } });
   });
 

@@ -1,3 +1,4 @@
+import { messageKey } from "../../store/index/topics";
 import type { BoardItem } from "../../store/items/item-format";
 import type { BoardMessage } from "../../store/mail/inbox-files";
 import { byTime } from "../clock";
@@ -13,11 +14,6 @@ export type MessageSummary = Omit<BoardMessage, "body" | "file">;
 
 export function summaryOf({ body: _body, file: _file, ...summary }: BoardMessage): MessageSummary {
   return summary;
-}
-
-/** Names a message across inboxes, as `log --thread` takes it. */
-export function messageKey(agent: string, number: number): string {
-  return `${agent}/${number}`;
 }
 
 /** An ask for review, as against a question: `submit`'s, or one that names a commit, as a run's does. */

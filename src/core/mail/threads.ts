@@ -1,4 +1,5 @@
-import { type MessageSummary, messageKey } from "./asks";
+import { messageKey } from "../../store/index/topics";
+import type { MessageSummary } from "./asks";
 
 /** The given messages, and all that are tied to them as replies, withdrawals or copies for other recipients. */
 export function threadOf<T extends MessageSummary>(

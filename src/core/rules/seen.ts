@@ -1,4 +1,5 @@
 import { badArgument, ErrorCode, quoted, WarlockError } from "../../errors";
+import { messageKey } from "../../store/index/topics";
 import { ITEM_DETAILS } from "../../store/items/item-details";
 import { readItem } from "../../store/items/item-files";
 import type { BoardItem } from "../../store/items/item-format";
@@ -7,7 +8,7 @@ import type { Snapshot } from "../../store/journal/snapshot";
 import { type BoardMessage, findMessage, inboxOwners } from "../../store/mail/inbox-files";
 import { findRun } from "../../store/runs/run-files";
 import type { Run } from "../../store/runs/run-format";
-import { answeredTest, isOvertaken, type MessageSummary, messageKey } from "../mail/asks";
+import { answeredTest, isOvertaken, type MessageSummary } from "../mail/asks";
 import { recentMail } from "../mail/attention";
 import { lookUpOn } from "./dependencies";
 import { commitUnderReview, isClosed, latestMove, latestOffer } from "./history";

@@ -1,8 +1,8 @@
 import { byTime } from "../../core/clock";
-import { messageKey } from "../../core/mail/asks";
 import { threadOf } from "../../core/mail/threads";
 import { marksOfAsk, type Seen } from "../../core/rules/seen";
 import { type InboxView, inboxViewOf } from "../../core/views/inbox";
+import { messageKey } from "../../store/index/topics";
 import { readBoard, type Snapshot } from "../../store/journal/snapshot";
 import type { Board } from "../../store/locate/board";
 import { type BoardMessage, readMessageFile } from "../../store/mail/inbox-files";

@@ -1,4 +1,4 @@
-import { messageKey } from "../../core/mail/asks";
+import { messageKey } from "../../store/index/topics";
 import type { BoardItem } from "../../store/items/item-format";
 import { readBoard } from "../../store/journal/snapshot";
 import type { Board } from "../../store/locate/board";

@@ -114,7 +114,7 @@ describeInBrowser("acting on the page", () => {
     const commit = project.commitAll();
     sendBoardMessage({ from: "claude", to: "reviewer", subject: "One more", item: 1, commit }, project.path);
     await press("Approve");
-    await shows(dialog().getByRole("alert"), `under review is now ${commit}`);
+    await shows(dialog().getByRole("alert"), `under review is now ${commit.slice(0, 7)}`);
     await press("Discard");
     await page.getByRole("link", { name: "Paginate", exact: true }).click();
     await shows(dialog().locator("dl"), commit.slice(0, 7));

@@ -58,7 +58,7 @@ describeInBrowser("a review on the page", () => {
     await page.getByLabel("Note to claude").fill("Fine");
     const newer = submit({ "a.js": "second\n" });
     await press("Approve");
-    await shows(dialog().getByRole("alert"), newer);
+    await shows(dialog().getByRole("alert"), newer.slice(0, 7));
     await press("Close");
     await shows(dialog(), "no longer the latest commit");
     await shows(region("a.js"), "first");
@@ -74,7 +74,9 @@ describeInBrowser("a review on the page", () => {
     await press("Approve");
     await press("Approve");
     await becomes({ state: "approved" });
-    expect(listBoardMessages("claude", {}, project.path)[0].body).toBe("a.js:1\n>     first\n\nWhy?");
+    expect(listBoardMessages("claude", {}, project.path)[0].body).toMatch(
+      /^a\.js:1 \(on commit \w{7}\)\n> {5}first\n\nWhy\?$/,
+    );
   });
 
   it("keeps code as text, marks hidden characters, says what it holds back, and fits a phone", async () => {
