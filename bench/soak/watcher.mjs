@@ -1,13 +1,23 @@
 // Runs `board watch` again and again, as an agent does. The library's watchBoard would move the cursor before
 // the mail is recorded, so this loads the command's own bundle, and takes its output as the delivery.
 import fs from "node:fs";
-import { createRequire } from "node:module";
+import path from "node:path";
+import vm from "node:vm";
 import { bodyOf, ledgerWriter, stopFile } from "./ledger.mjs";
 
 const [project, name] = process.argv.slice(2);
-const { main } = createRequire(import.meta.url)("../../dist/actions/watch.js");
+const { main } = loadBundle("actions/watch.js");
 const record = ledgerWriter(project);
 const { writeSync } = fs;
+
+/** As the launcher does: each bundle is one function expression. */
+function loadBundle(name) {
+  const file = path.join(import.meta.dirname, "../../dist", name);
+  const loaded = { exports: {} };
+  const require = (id) => (id.startsWith("./") ? loadBundle(id) : process.getBuiltinModule(id));
+  vm.runInThisContext(fs.readFileSync(file, "utf8"))(loaded, loaded.exports, require, file, path.dirname(file));
+  return loaded.exports;
+}
 
 function receive({ ok, code, message, messages = [], warnings = [] }) {
   for (const { number, subject, body } of messages) {
