@@ -6,6 +6,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 export const BIN = path.resolve(import.meta.dirname, "../../bin/board.js");
 const FEWEST_ROUNDS = 3;
+/** A suite cannot be stopped while it waits for a program, so a program that hangs is stopped instead. */
+const LONGEST_CALL_MS = 120_000;
 
 export function median(values) {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
@@ -52,7 +54,13 @@ export class Bench {
   /** Runs a program to its end, and fails the benchmark if it fails. */
   run(command, args, { cwd, input, env } = {}) {
     const started = performance.now();
-    const result = spawnSync(command, args, { cwd, input, env: { ...this.env, ...env }, maxBuffer: 2 ** 30 });
+    const result = spawnSync(command, args, {
+      cwd,
+      input,
+      env: { ...this.env, ...env },
+      maxBuffer: 2 ** 30,
+      timeout: LONGEST_CALL_MS,
+    });
     const ms = performance.now() - started;
     if (result.status !== 0)
       throw new Error(`${command} ${args.join(" ")}: ${result.error ?? result.stderr + result.stdout}`);
