@@ -3,8 +3,10 @@ import { defineConfig } from "vitest/config";
 
 /** The tests that crash a change at each of its file operations. Only they may use `vi.mock`. */
 const CRASHES = ["test/**/crash-table.test.ts", "test/proof/model.test.ts"];
-/** They simulate what a disk keeps, and on a real one would spend half their time deleting files. */
-const IN_MEMORY = isWritable("/dev/shm") ? { TMPDIR: "/dev/shm" } : {};
+/** These hold the store's promises and race on it, so they stay on a real disk. */
+const ON_DISK = ["test/{store,proof}/**/*.test.ts", "test/core/races.test.ts", "test/binary.test.ts"];
+/** The rest would spend a sixth of their time syncing and deleting files, so their folders go into memory where there is room. */
+const IN_MEMORY = hasRoomForPrograms("/dev/shm") ? { TMPDIR: "/dev/shm" } : {};
 
 const shared = {
   setupFiles: ["test/support/environment.ts", "test/support/clean-up.ts"],
@@ -21,12 +23,14 @@ export default defineConfig({
     // Projects start in the order of their names, so the longest files do not come last.
     projects: [
       { test: { ...shared, name: "crashes", include: CRASHES, env: IN_MEMORY } },
+      { test: { ...shared, name: "disk", include: ON_DISK, exclude: CRASHES, isolate: false } },
       {
         test: {
           ...shared,
           name: "features",
+          env: IN_MEMORY,
           include: ["test/**/*.test.ts"],
-          exclude: [...CRASHES, "test/real-hosts/**", "test/windows/**"],
+          exclude: [...CRASHES, ...ON_DISK, "test/real-hosts/**", "test/windows/**"],
           // A worker loads the source once, and not for each of a hundred files.
           isolate: false,
         },
@@ -35,10 +39,16 @@ export default defineConfig({
   },
 });
 
-function isWritable(folder: string) {
+/** In a container the folder is often small, and mounted so that no program in it can run. */
+function hasRoomForPrograms(folder: string) {
   try {
+    const mount = fs
+      .readFileSync("/proc/mounts", "utf8")
+      .split("\n")
+      .findLast((line) => line.includes(` ${folder} `));
+    const { bavail, bsize } = fs.statfsSync(folder);
     fs.accessSync(folder, fs.constants.W_OK);
-    return true;
+    return !mount?.includes("noexec") && bavail * bsize > 2 ** 31;
   } catch {
     return false;
   }

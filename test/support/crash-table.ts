@@ -47,6 +47,8 @@ export class Trial {
   private readonly next: Command[];
   private readonly without: string;
   private readonly whole: string;
+  /** Most faults come before the first write and leave the same files, which need checking only once. */
+  private readonly checked = new Set<string>();
 
   constructor(scene: Scene, row: Row) {
     this.scene = scene;
@@ -84,7 +86,7 @@ export class Trial {
     const eachTree = (operations: Operation[], promise: string, check: (tree: Tree) => void) => {
       const kept = operations.filter((operation) => !omit(operation));
       for (const tree of treesAfterPowerCut(scene.root, scene.start, kept)) {
-        const key = promise + JSON.stringify([...tree].sort()).replace(/\d{4}-[\d-]+T[\d:.]+Z|(?<=\d-)\w{8,}/g, "");
+        const key = promise + keyOf(tree);
         if (!seen.has(key)) check(tree);
         seen.add(key);
       }
@@ -182,10 +184,19 @@ export class Trial {
 
   /** The next commands work unaided, and then the change is there whole or not at all; `landed` says which. */
   private expectAfterwards(landed: boolean | undefined, label: string, next = this.next) {
+    const state = `${landed} ${next.length} ${keyOf(this.scene.tree())}`;
+    if (this.checked.has(state)) return;
+    this.checked.add(state);
+
     for (const command of next) expect(this.scene.quickly(command).error, label).toBeUndefined();
     const view = this.scene.view();
     expect(view, label).toBe((landed ?? view === this.whole) ? this.whole : this.without);
   }
+}
+
+/** The same for trees that differ only in their times and random names. */
+function keyOf(tree: Tree) {
+  return JSON.stringify([...tree].sort()).replace(/\d{4}-[\d-]+T[\d:.]+Z|(?<=\d-)\w{8,}|(?<=\/time\/)\d+/g, "");
 }
 
 function labelOf(operations: Operation[], index: number) {

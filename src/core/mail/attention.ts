@@ -5,7 +5,7 @@ import type { Snapshot } from "../../store/journal/snapshot";
 import { asAgentName, type BoardMessage, highestSeen, inboxOf, readMessageFile } from "../../store/mail/inbox-files";
 import { eachNewestFirst, listNumbered, type NumberedFile } from "../../store/series/numbering";
 import { counted } from "../counted";
-import type { ItemLookup } from "../rules/dependencies";
+import { type ItemLookup, lookUpAmong } from "../rules/dependencies";
 import { workerOf } from "../rules/history";
 import { RUN_MOVER } from "../rules/states";
 import { answeredTest, isOvertaken, type MessageSummary } from "./asks";
@@ -32,8 +32,8 @@ function wasActedOn({ to, at }: MessageSummary, item: BoardItem): boolean {
   return wasAskedByRun && to === workerOf(item) && item.updatedAt > at && item.state !== "changes-requested";
 }
 
-const MOST_UNREAD_OPENED = 20;
-const MOST_REPLIES_OPENED = 50;
+const MOST_UNREAD_OPENED = 5;
+const MOST_REPLIES_OPENED = 10;
 
 /** Tells an agent that writes that it has mail to read. `answered` are the numbers that it answers just now. */
 export function warnOfUnreadMail(change: Change, agent: string, answered: number[] = []): void {
@@ -50,7 +50,9 @@ function countUndealt(snapshot: Snapshot, agent: string, entries: NumberedFile[]
   const replies = [...senders].flatMap((sender) =>
     recentMail(snapshot, sender, unread[0]?.at ?? "", MOST_REPLIES_OPENED),
   );
-  const isDealtWith = dealtWithTest([...unread, ...replies], (id) => snapshot.tolerating(() => findItem(snapshot, id)));
+  const ids = new Set(unread.flatMap(({ item }) => item ?? []));
+  const items = [...ids].flatMap((id) => snapshot.tolerating(() => findItem(snapshot, id)) ?? []);
+  const isDealtWith = dealtWithTest([...unread, ...replies], lookUpAmong(items));
   return unread.filter((message) => !isDealtWith(message)).length;
 }
 

@@ -1,5 +1,6 @@
 import { beforeEach } from "vitest";
-import { addBoardItem, editBoardItem, initBoard, startBoardRun } from "../../../src";
+import { addBoardItem, initBoard, startBoardRun } from "../../../src";
+import { editItem } from "../../../src/core/operations/edit";
 import { record } from "../../../src/runs/engine/record";
 import { readRunAndItem } from "../../../src/runs/engine/run-and-item";
 import { askPerson } from "../../../src/runs/operations/hand-in";
@@ -37,7 +38,7 @@ crashTable(() => project, {
   "a question that also takes up a changed task": {
     given: (scene) => {
       atCheck(scene);
-      editBoardItem(1, { body: "New" }, scene.path);
+      editItem(openBoard({ cwd: scene.path }), { id: 1, body: "New" });
     },
     change: ({ board }) => askPerson(board, { id: 1, question: "Which?" }),
   },
