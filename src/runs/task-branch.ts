@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { CONFIG_FILE } from "../core/rules/flows";
 import { pathsWithoutBoard } from "../core/rules/landing";
 import { shellWord } from "../core/shell-word";
 import { forkPoint, tipOf, tipsOf } from "../git/branches";
@@ -10,7 +11,6 @@ import { bestEffort } from "../store/disk/disk";
 import type { Board } from "../store/locate/board";
 import { findCheckout } from "../store/locate/checkout";
 import type { Run } from "../store/runs/run-format";
-import { CONFIG_FILE } from "./engine/position";
 
 type Place = Pick<Run, "repository" | "worktree" | "branch" | "base" | "start" | "fix">;
 

@@ -93,11 +93,6 @@ export function firstLine(text: string): string {
   return [...(text.split("\n", 1)[0] as string)].slice(0, 200).join("");
 }
 
-export function listFiles(files: string[]): string {
-  const more = files.length > 20 ? ` and ${files.length - 20} more` : "";
-  return files.slice(0, 20).join(", ") + more;
-}
-
 export function bulleted(lines: string[]): string {
   return lines.map((line) => `- ${line}`).join("\n");
 }

@@ -12,7 +12,7 @@ import { RUNS } from "../../store/runs/run-events";
 export const BUILT_IN_FLOW_NAMES = ["do", "chore", "change", "feature", "bugfix"] as const;
 /** As an item's flow, it opts the item out of the default. */
 export const NO_FLOW = "none";
-const CONFIG = "board.config.json";
+export const CONFIG_FILE = "board.config.json";
 
 interface Choices {
   baseBranch?: unknown;
@@ -56,14 +56,14 @@ function readChoices(board: Board): Choices {
   const checkout = findCheckout(board.project) ?? board.checkout;
   if (!checkout) return {};
   // Most projects have no config, and must not pay for git to learn that.
-  const drafts = [checkout.main, board.checkout?.top ?? checkout.main].map((folder) => `${folder}/${CONFIG}`);
+  const drafts = [checkout.main, board.checkout?.top ?? checkout.main].map((folder) => `${folder}/${CONFIG_FILE}`);
   if (![...drafts, `${board.directory}/${RUNS}`].some((file) => disk.stat(file))) return {};
 
   const source = defaultBranch(checkout.main);
-  const bytes = source && fileAt(checkout.main, `refs/heads/${source}`, CONFIG);
+  const bytes = source && fileAt(checkout.main, `refs/heads/${source}`, CONFIG_FILE);
   if (!bytes) {
     if (drafts.some((file) => disk.stat(file)))
-      board.warnings.add(`${CONFIG} has no effect until it is committed to ${source ?? "main"}.`);
+      board.warnings.add(`${CONFIG_FILE} has no effect until it is committed to ${source ?? "main"}.`);
     return {};
   }
 
@@ -73,6 +73,6 @@ function readChoices(board: Board): Choices {
   } catch {
     // Going on without the flow would let work past its checks, for the sake of a stray comma.
     if (!text.includes("defaultFlow")) return {};
-    throw runRefused(`${CONFIG} on ${source} is not valid JSON.`, {}, "Run `board run flows` for the place.");
+    throw runRefused(`${CONFIG_FILE} on ${source} is not valid JSON.`, {}, "Run `board run flows` for the place.");
   }
 }

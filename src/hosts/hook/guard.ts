@@ -1,7 +1,7 @@
 import path from "node:path";
+import { CONFIG_FILE } from "../../core/rules/flows";
 import { messageOf } from "../../errors";
 import { tryGit } from "../../git/git";
-import { CONFIG_FILE } from "../../runs/engine/position";
 import { recordRunEvent } from "../../runs/operations/hand-in";
 import { nextStep } from "../../runs/operations/next";
 import { type RunView, readLiveRuns } from "../../runs/operations/view";

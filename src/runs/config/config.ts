@@ -1,3 +1,4 @@
+import { CONFIG_FILE } from "../../core/rules/flows";
 import { runRefused } from "../../errors";
 import { sizeInWords } from "../../fields/limits";
 import { withUnixLineEnds } from "../../fields/text";
@@ -7,7 +8,6 @@ import { decodeText } from "../../store/disk/text";
 import type { Board } from "../../store/locate/board";
 import { type Checkout, findCheckout } from "../../store/locate/checkout";
 import type { RunSettings, Step } from "../../store/runs/run-format";
-import { CONFIG_FILE } from "../engine/position";
 import { bulleted } from "../wording";
 import { configSchema } from "./config-schema";
 import { BUILT_IN_FLOWS, lintFlows } from "./flows";

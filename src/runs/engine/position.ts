@@ -5,7 +5,6 @@ import { changesCode, isApproval, isDelivery, isGate, isImplement, isReview, tra
 
 // Where a run stands in its flow. All pure.
 
-export const CONFIG_FILE = "board.config.json";
 /** The last lines of a merge commit that the board makes name the item under this key. */
 export const ITEM_TRAILER = "Board-Item";
 export const MOST_LOST_ATTEMPTS = 3;

@@ -1,3 +1,4 @@
+import { someOf } from "../../core/counted";
 import { checkOutFresh, folderForCheckout, removeFreshCheckout } from "../../git/fresh-checkout";
 import { readBoard } from "../../store/journal/snapshot";
 import type { LocalFile } from "../../store/local/local-files";
@@ -8,7 +9,6 @@ import type { GateOutcome } from "../engine/events";
 import { movedOutcome } from "../engine/news";
 import { awaitsAttempt } from "../engine/position";
 import { TaskBranch } from "../task-branch";
-import { listFiles } from "../wording";
 import { type Command, runCommand } from "./command";
 import { type Activity, heartbeatOf } from "./heartbeat";
 import { CHECKOUT_NOTE } from "./logs";
@@ -76,7 +76,7 @@ export class Attempt {
     const { commit: tip, dirty } = checkout;
     if (this.branch.differs(this.run.commit, tip)) return movedOutcome(tip);
     if (dirty.length === 0) return undefined;
-    const reason = `The tree is not clean, so the result does not count. Commit or remove, or if a check writes them, have git ignore: ${listFiles(dirty)}.`;
+    const reason = `The tree is not clean, so the result does not count. Commit or remove, or if a check writes them, have git ignore: ${someOf(dirty)}.`;
     return { result: "moved", tip, reason, dirty: true };
   }
 

@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { someOf } from "../../core/counted";
 import { messageOf, runRefused } from "../../errors";
 import { commitOf, fileAt, tipOf } from "../../git/branches";
 import { inFreshCheckout } from "../../git/fresh-checkout";
@@ -12,7 +13,6 @@ import type { RunSettings } from "../../store/runs/run-format";
 import { loadConfig } from "../config/config";
 import { runCommand } from "../gates/command";
 import { SETUP_TIMEOUT_SEC } from "../gates/triage";
-import { listFiles } from "../wording";
 
 const TRY_AGAIN = "`board run init` tries it again.";
 
@@ -45,7 +45,7 @@ export async function tryConfig(board: Board, { file, needs, onCommand }: TrialR
     const { base, settings } = loadConfig(repository, draft);
     const commit = tipOf(repository, base) as string;
     const uncommitted = needs.filter((needed) => fileAt(repository, commit, needed) === undefined);
-    if (uncommitted.length > 0) throw runRefused(`These are not committed to ${base}: ${listFiles(uncommitted)}.`);
+    if (uncommitted.length > 0) throw runRefused(`These are not committed to ${base}: ${someOf(uncommitted)}.`);
 
     const trial = await inFreshCheckout(repository, commit, async (cwd) => {
       const commands = await runAll(board, { repository, cwd, settings, onCommand });
@@ -55,7 +55,7 @@ export async function tryConfig(board: Board, { file, needs, onCommand }: TrialR
     });
     if (trial.dirty) {
       board.warnings.add(
-        `The commands left changes behind, which would stop every run: ${listFiles(trial.dirty)}. Have git ignore these, or change the command that writes them.`,
+        `The commands left changes behind, which would stop every run: ${someOf(trial.dirty)}. Have git ignore these, or change the command that writes them.`,
         TRY_AGAIN,
       );
     }

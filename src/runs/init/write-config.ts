@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { CONFIG_FILE } from "../../core/rules/flows";
 import { defaultBranch } from "../../git/branches";
 import { git, tryGit } from "../../git/git";
 import { formatJson } from "../../store/disk/text";
@@ -8,7 +9,6 @@ import { isBare } from "../../store/locate/checkout";
 import { Gitignore } from "../../store/locate/gitignore";
 import { checkoutOf } from "../config/config";
 import { DEFAULT_TIMEOUT_SEC } from "../config/config-schema";
-import { CONFIG_FILE } from "../engine/position";
 import { type Survey, surveyProject } from "./survey";
 
 const GITIGNORE_COMMENT = "# Written by the setup and checks in board.config.json";

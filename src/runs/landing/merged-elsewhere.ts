@@ -1,10 +1,10 @@
+import { someOf } from "../../core/counted";
 import { isAncestor } from "../../git/branches";
 import { git, gitList, shortCommit } from "../../git/git";
 import { mergeTree } from "../../git/merges";
 import { commitThatBrought } from "../../git/work";
 import type { Run } from "../../store/runs/run-format";
 import type { TaskBranch } from "../task-branch";
-import { listFiles } from "../wording";
 
 /** Why a commit of the base that someone else made is not just the proven work, merged. It completes "The commit …". */
 export function objectionToMerge(branch: TaskBranch, run: Run, commit: string): string | undefined {
@@ -27,5 +27,5 @@ export function objectionToMerge(branch: TaskBranch, run: Run, commit: string): 
     if (!branch.differs(tree, merge) || !branch.differs(tree, commit)) return undefined;
     added ??= branch.files(tree, merge);
   }
-  return `adds to ${base} what was not reviewed, in ${listFiles(added ?? [])}. Revert that, or ${remedy}`;
+  return `adds to ${base} what was not reviewed, in ${someOf(added ?? [])}. Revert that, or ${remedy}`;
 }

@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { someOf } from "../../core/counted";
 import { shellWord } from "../../core/shell-word";
 import { isAncestor, subjectsBetween } from "../../git/branches";
 import type { Obstacle } from "../../git/fast-forward";
@@ -10,7 +11,7 @@ import type { GateOutcome } from "../engine/events";
 import type { Attempt } from "../gates/attempt";
 import { outputOf } from "../gates/logs";
 import type { FailedTrial } from "../gates/triage";
-import { bulleted, listFiles } from "../wording";
+import { bulleted } from "../wording";
 
 // How a landing can end, in the words that the agent or the person gets.
 
@@ -21,7 +22,7 @@ export function landedOutcome({ base }: Run, commit: string): GateOutcome {
 }
 
 export function obstructedOutcome({ base }: Run, { folder, files, reason }: Obstacle): GateOutcome {
-  const cause = files.length > 0 ? `local changes are in the way: ${listFiles(files)}.` : `git refuses: ${reason}`;
+  const cause = files.length > 0 ? `local changes are in the way: ${someOf(files)}.` : `git refuses: ${reason}`;
   const obstacle = { folder, files: files.slice(0, 100) };
   return { result: "obstructed", obstacle, reason: `The work is ready to land on ${base}, but in ${folder}, ${cause}` };
 }
@@ -29,7 +30,7 @@ export function obstructedOutcome({ base }: Run, { folder, files, reason }: Obst
 export function conflictOutcome(run: Run, baseTip: string, files: string[]): GateOutcome {
   return {
     result: "clashed",
-    reason: `The work conflicts with ${run.base} in ${listFiles(files)}.`,
+    reason: `The work conflicts with ${run.base} in ${someOf(files)}.`,
     detail: `${mergeAdvice(run)} Resolve the conflicts, commit, and hand in again.${landedMeanwhile(run, baseTip)}`,
   };
 }
@@ -48,7 +49,7 @@ export function failedMergeOutcome(
   const detail = [
     isBehind && `${mergeAdvice(run)} Make the check pass, commit, and hand in again.${landedMeanwhile(run, baseTip)}`,
     left.length > 0 &&
-      `Git ignores these files of your worktree, so they were not there. If the code needs one, commit it with \`git add --force\`: ${listFiles(left)}.`,
+      `Git ignores these files of your worktree, so they were not there. If the code needs one, commit it with \`git add --force\`: ${someOf(left)}.`,
   ];
   const reason = `The check ${failure.name} ${failure.how} ${where}. ${finding}`;
   return { result: "clashed", reason, detail: detail.filter(Boolean).join("\n\n") || undefined, failure };

@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { someOf } from "../../core/counted";
 import { operation } from "../../core/operation";
 import { landedIn } from "../../core/rules/landing";
 import { shellWord } from "../../core/shell-word";
@@ -20,7 +21,6 @@ import { checkoutOf } from "../config/config";
 import { pruneLocalFiles } from "../gates/logs";
 import { remadeFilesNote } from "../landing/land";
 import { TaskBranch } from "../task-branch";
-import { listFiles } from "../wording";
 
 /** A worktree and branch that the board made. */
 export interface Leftover {
@@ -87,13 +87,13 @@ function reasonToKeep(board: Board, run: Run, { worktree, branch: name }: Leftov
   const checkout = checkoutState(worktree, []);
   if (!checkout) return undefined;
   if (checkout.branch !== name) return `it is on ${checkout.branch}`;
-  if (checkout.dirty.length > 0) return `it has uncommitted changes: ${listFiles(checkout.dirty)}`;
+  if (checkout.dirty.length > 0) return `it has uncommitted changes: ${someOf(checkout.dirty)}`;
 
   const remade = new Set(remadeFilesNote(board, item).read()?.split("\0"));
   const onlyHere = ignoredFiles(worktree, [], { byFolder: true }).filter(
     (file) => !remade.has(file) && !isCopy(path.join(worktree, file), path.join(repository, file)),
   );
-  if (onlyHere.length > 0) return `it has ignored files that exist nowhere else: ${listFiles(onlyHere)}`;
+  if (onlyHere.length > 0) return `it has ignored files that exist nowhere else: ${someOf(onlyHere)}`;
 
   // A worktree's submodules are clones of their own, which go with it.
   const changed = branch.files(run.fork ?? work.fork, tip);

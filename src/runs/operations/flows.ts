@@ -1,9 +1,9 @@
+import { CONFIG_FILE } from "../../core/rules/flows";
 import { tryGit } from "../../git/git";
 import type { Board } from "../../store/locate/board";
 import type { Step } from "../../store/runs/run-format";
 import { checkoutOf, loadConfig } from "../config/config";
 import { BUILT_IN_FLOWS } from "../config/flows";
-import { CONFIG_FILE } from "../engine/position";
 
 export interface FlowList {
   baseBranch: string;

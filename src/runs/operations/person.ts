@@ -22,8 +22,6 @@ import { answerWithNextStep, describeNextStep, type NextStep, RUN_TARGET } from 
 
 // A person's decisions on a run.
 
-export { type Decision, decisionsFor } from "../engine/decisions";
-
 /** Takes no words, so that a condition such as "if you rename it" cannot be dropped unheard. */
 export const approveRun = operation(
   RUN_TARGET,

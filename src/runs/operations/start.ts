@@ -1,5 +1,6 @@
 import type { Caller } from "../../core/caller";
 import { stamp } from "../../core/clock";
+import { someOf } from "../../core/counted";
 import { byField, operation } from "../../core/operation";
 import { lookUpOn } from "../../core/rules/dependencies";
 import { NO_FLOW } from "../../core/rules/flows";
@@ -32,7 +33,6 @@ import { runCommand } from "../gates/command";
 import { SETUP_TIMEOUT_SEC } from "../gates/triage";
 import { isReview } from "../steps/step-types";
 import { TaskBranch } from "../task-branch";
-import { listFiles } from "../wording";
 import { answerWithNextStep, type NextStep } from "./next";
 
 type Plan = Pick<Run, "item" | "flow" | "steps" | "repository" | "worktree" | "branch" | "base" | "settings">;
@@ -59,7 +59,7 @@ export const startRun = operation(START_FIELDS, async (board, input, caller): Pr
   const snapshot = readBoard(board);
   firstWithPrerequisites(snapshot, readItem(snapshot, id), [commit], plan.branch);
   if (dirty.length > 0)
-    board.warnings.add(`No step is accepted until these are committed, ignored or gone: ${listFiles(dirty)}.`);
+    board.warnings.add(`No step is accepted until these are committed, ignored or gone: ${someOf(dirty)}.`);
   const start = forkPoint(plan.repository, commit, branch.bases());
 
   const started = transact(board, (change) => {

@@ -1,9 +1,10 @@
 import path from "node:path";
 import picomatch from "picomatch";
+import { CONFIG_FILE } from "../../core/rules/flows";
 import { WORKTREES } from "../../git/worktrees";
 import { isInside } from "../../store/locate/checkout";
 import type { Run } from "../../store/runs/run-format";
-import { CONFIG_FILE, currentStep } from "../engine/position";
+import { currentStep } from "../engine/position";
 import { traitsOf } from "./step-types";
 
 // Which files a step may change: one rule for the hand-in's evidence, the instructions and the hooks. All pure.

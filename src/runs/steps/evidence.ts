@@ -1,12 +1,13 @@
+import { someOf } from "../../core/counted";
+import { CONFIG_FILE } from "../../core/rules/flows";
 import { commitOf, isAncestor } from "../../git/branches";
 import { ownChanges } from "../../git/changes";
 import { ignoredFiles } from "../../git/worktrees";
 import type { Board } from "../../store/locate/board";
 import type { Run } from "../../store/runs/run-format";
-import { CONFIG_FILE, unprovenGates } from "../engine/position";
+import { unprovenGates } from "../engine/position";
 import { objectionToMerge } from "../landing/merged-elsewhere";
 import { TaskBranch } from "../task-branch";
-import { listFiles } from "../wording";
 import { allowedFilesInWords, mayChange } from "./edit-rules";
 
 /** The commit that was judged, and each way in which git contradicts a hand-in. */
@@ -37,7 +38,7 @@ export function scopeEvidence(board: Board, run: Run): Findings & { files?: stri
   const errors = faults(
     dirty.length > 0 && uncommitted(dirty),
     forbidden.length > 0 &&
-      `This step may change ${allowedFilesInWords(run)}. Undo the changes to: ${listFiles(forbidden)}.`,
+      `This step may change ${allowedFilesInWords(run)}. Undo the changes to: ${someOf(forbidden)}.`,
     changesConfig && configChanged(run),
   );
   return { tip, errors, files, fork };
@@ -53,7 +54,7 @@ export const implementEvidence: Evidence = (board, run, output) => {
   const { tip, errors, files, fork } = scopeEvidence(board, run);
   if (!files || !fork) return { tip, errors };
   if (output.noChange) {
-    const untrue = files.length > 0 && `noChange: but the step's commits change ${listFiles(files)}.`;
+    const untrue = files.length > 0 && `noChange: but the step's commits change ${someOf(files)}.`;
     return { tip, errors: faults(...errors, untrue) };
   }
 
@@ -66,7 +67,7 @@ export const implementEvidence: Evidence = (board, run, output) => {
   const lacking = (names: string[], among: string[], fault: string): string | false => {
     const known = new Set(among);
     const absent = names.filter((name) => !known.has(name));
-    return absent.length > 0 && `${fault}: ${listFiles(absent)}.`;
+    return absent.length > 0 && `${fault}: ${someOf(absent)}.`;
   };
   // After a setback, merging the base in may be the whole cure. The gates will tell.
   const needsNoCommit = run.back && ofBranch.length > 0 && (run.back.codeMayStand || branch.differs(run.commit, tip));
@@ -123,7 +124,7 @@ function objectionToMergeCommit(branch: TaskBranch, run: Run, commit: string | u
 }
 
 function uncommitted(files: string[]): string {
-  return `The tree is not clean. Commit, stash or remove: ${listFiles(files)}.`;
+  return `The tree is not clean. Commit, stash or remove: ${someOf(files)}.`;
 }
 
 function faults(...candidates: (string | false | undefined)[]): string[] {

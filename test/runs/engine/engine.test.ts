@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { BUILT_IN_FLOWS } from "../../../src/runs/config/flows";
+import { decisionsFor } from "../../../src/runs/engine/decisions";
 import { advance } from "../../../src/runs/engine/engine";
 import { isUnderJudgement } from "../../../src/runs/engine/position";
-import { decisionsFor } from "../../../src/runs/operations/person";
 
 const WITH_APPROVALS = [
   "plan approve implement check implement check review analyze approve ship",
