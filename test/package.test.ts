@@ -12,7 +12,15 @@ console.log(item.state, new WarlockError(null, "") instanceof Error);
 `;
 const NAMES = "{ addBoardItem, initBoard, WarlockError }";
 
-const OUR_LIBRARIES = ["commander", "zod", "chokidar", "write-file-atomic", "preact", "@modelcontextprotocol/server"];
+const OUR_LIBRARIES = [
+  "commander",
+  "zod",
+  "valibot",
+  "chokidar",
+  "write-file-atomic",
+  "preact",
+  "@modelcontextprotocol/server",
+];
 const INSIDE_THE_MCP_LIBRARY = ["ajv", "ajv-formats", "fast-uri", "fast-deep-equal", "json-schema-traverse"];
 const EVERYDAY_CACHES = [
   ...[

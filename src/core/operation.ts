@@ -5,9 +5,8 @@ import {
   type Fields,
   type Given,
   nullable,
-  objectSchema,
   optional,
-  parseInput,
+  parserOf,
 } from "../fields/field";
 import { agentName, inCode, milliseconds } from "../fields/values";
 import type { Board } from "../store/locate/board";
@@ -27,12 +26,12 @@ export function operation<Shape extends Fields, Result, Place = Board>(
   perform: (place: Place, input: Checked<Shape>, caller: Caller) => Result,
 ): Operation<Shape, Result, Place> {
   const nameKey = Object.keys(fields).find((key) => fields[key]?.namesCaller);
-  let schema: ReturnType<typeof objectSchema<Shape>> | undefined;
+  let parse: ((input: unknown) => Checked<Shape>) | undefined;
 
   const call = (place: Place, input: Given<Shape>, caller: Caller = {}): Result => {
-    schema ??= objectSchema(fields);
+    parse ??= parserOf(fields);
     const name = nameKey && ((input as Record<string, unknown> | undefined)?.[nameKey] ?? caller.name);
-    return perform(place, parseInput(schema, nameKey && name ? { ...input, [nameKey]: name } : input), caller);
+    return perform(place, parse(nameKey && name ? { ...input, [nameKey]: name } : input), caller);
   };
   return Object.assign(call, { fields });
 }

@@ -1,11 +1,12 @@
-import * as z from "zod/mini";
+import * as v from "valibot";
 import { badArgument, quoted } from "../errors";
+
 /** How a value is typed on the command line. One of the form `code` can be given only through the library. */
 export type Form = "text" | "longText" | "number" | "numbers" | "list" | "duration" | "switch" | "code";
 
-/** A zod schema, by its two types alone, so that the library's declarations need no zod. */
+/** A valibot schema, by its two types alone, so that the library's declarations need no valibot. */
 export interface Schema<In, Out> {
-  _zod: { input: In; output: Out };
+  readonly "~types"?: { readonly input: In; readonly output: Out } | undefined;
 }
 
 /** A kind of value, such as an agent's name. Callers give an `In`, and an operation gets the `Out` made from it. */
@@ -35,7 +36,7 @@ export interface Field<In = unknown, Out = In> extends Value<In, Out> {
 
 export type Fields = Record<string, Field>;
 
-type Side<F extends Value, Name extends "input" | "output"> = ReturnType<F["schema"]>["_zod"][Name];
+type Side<F extends Value, Name extends "input" | "output"> = NonNullable<ReturnType<F["schema"]>["~types"]>[Name];
 type ObjectOf<Shape extends Fields, Name extends "input" | "output"> = {
   -readonly [Key in keyof Shape as undefined extends Side<Shape[Key], Name> ? never : Key]: Side<Shape[Key], Name>;
 } & {
@@ -52,7 +53,7 @@ export function required<In, Out>(value: Value<In, Out>, help = ""): Field<In, O
 }
 
 export function optional<In, Out>(value: Value<In, Out>, help = ""): Field<In | undefined, Out | undefined> {
-  return { ...value, help, isRequired: false, schema: () => z.optional(zodOf(value)) };
+  return { ...value, help, isRequired: false, schema: () => v.optional(schemaOf(value)) };
 }
 
 /** Optional, and `null` means none. */
@@ -60,7 +61,7 @@ export function nullable<In, Out>(
   value: Value<In, Out>,
   help = "",
 ): Field<In | null | undefined, Out | null | undefined> {
-  return { ...value, help, isRequired: false, schema: () => z.nullish(zodOf(value)) };
+  return { ...value, help, isRequired: false, schema: () => v.nullish(schemaOf(value)) };
 }
 
 /** Even a required one may be left out, where the caller has a name. */
@@ -68,37 +69,48 @@ export function callersName<In, Out>(field: Field<In, Out>): Field<In | undefine
   return { ...field, namesCaller: true };
 }
 
-export function zodOf<In, Out>(value: Value<In, Out>): z.ZodMiniType<Out, In> {
-  return value.schema() as z.ZodMiniType<Out, In>;
+export function schemaOf<In, Out>(value: Value<In, Out>): v.GenericSchema<In, Out> {
+  return value.schema() as v.GenericSchema<In, Out>;
 }
 
 /** Strict, since a misspelt key such as `asignee` would otherwise be dropped without a word. */
-export function objectSchema<Shape extends Fields>(fields: Shape): z.ZodMiniType<Checked<Shape>> {
-  const shape = Object.fromEntries(Object.entries(fields).map(([key, field]) => [key, zodOf(field)]));
-  return z.strictObject(shape) as z.ZodMiniType as z.ZodMiniType<Checked<Shape>>;
+export function objectSchema(fields: Fields): v.GenericSchema {
+  return v.strictObject(Object.fromEntries(Object.entries(fields).map(([key, field]) => [key, schemaOf(field)])));
+}
+
+/** Gives the function that checks an input for these fields. */
+export function parserOf<Shape extends Fields>(fields: Shape): (input: unknown) => Checked<Shape> {
+  const schema = objectSchema(fields);
+  // Put in as undefined, so that a missing sender is refused in that field's own words, and not as a missing key.
+  const required = Object.fromEntries(Object.keys(fields).flatMap((key) => (fields[key]?.isRequired ? [[key]] : [])));
+  return (input) => {
+    if (!isObject(input)) throw badArgument(`Invalid input: expected object, got ${described(input)}.`);
+    return parseInput(schema, { ...required, ...input }) as Checked<Shape>;
+  };
 }
 
 export function parseValue<In, Out>(value: Value<In, Out>, given: unknown): Out {
-  return parseInput(zodOf(value), given);
+  return parseInput(schemaOf(value), given);
+}
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 /** The first fault becomes a bad-argument error. */
-export function parseInput<T>(schema: z.ZodMiniType<T>, input: unknown): T {
-  const result = schema.safeParse(input, {
-    error: (issue) => `Invalid ${issue.path?.join(".") || "input"}: ${describeIssue(issue)}.`,
-  });
-  if (result.success) return result.data;
+export function parseInput<In, Out>(schema: v.GenericSchema<In, Out>, input: unknown): Out {
+  // A fault for which the schema has no words of its own gets an empty message.
+  const { output, issues } = v.safeParse(schema, input, { abortPipeEarly: true, message: "" });
+  if (!issues) return output as Out;
 
   // An unknown key comes first: a missing `title` is only the echo of a given `titel`.
-  const { issues } = result.error;
-  throw badArgument(
-    (issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0])?.message ?? "Invalid input.",
-  );
+  const unknownKey = issues.find(({ expected }) => expected === "never");
+  if (unknownKey) throw badArgument(`Invalid input: unknown key ${quoted(unknownKey.input)}.`);
+  const [issue] = issues;
+  const place = v.getDotPath(issue) ?? "input";
+  throw badArgument(issue.message || `Invalid ${place}: expected ${issue.type}, got ${described(issue.input)}.`);
 }
 
-function describeIssue(issue: z.core.$ZodRawIssue): string {
-  if (issue.code === "unrecognized_keys") return `unknown key ${issue.keys.map(quoted).join(", ")}`;
-  if (issue.code === "invalid_type")
-    return `expected ${issue.expected}, got ${issue.input === undefined ? "nothing" : quoted(issue.input)}`;
-  return `${quoted(issue.input)} is not allowed`;
+function described(given: unknown): string {
+  return given === undefined ? "nothing" : quoted(given);
 }

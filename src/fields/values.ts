@@ -1,19 +1,24 @@
-import * as z from "zod/mini";
+import * as v from "valibot";
 import { quoted } from "../errors";
-import { type Value, zodOf } from "./field";
+import { schemaOf, type Value } from "./field";
 import { LIMITS, sizeInWords } from "./limits";
 import { AGENT_NAME, oneLine, withUnixLineEnds } from "./text";
 
 // The kinds of value that operations take.
 
 type Refusal = (issue: { input?: unknown }) => string;
+type TextStep = v.GenericPipeAction<string, string>;
 
 export function agentName(role: string): Value<string> {
   const error: Refusal = ({ input }) =>
     `Invalid ${role} ${quoted(input)}: use lower-case letters, digits and dashes, such as reviewer-2, within the limit of ${LIMITS.agentNameCharacters} characters.`;
   const isName = (name: string): boolean => name.length <= LIMITS.agentNameCharacters && AGENT_NAME.test(name);
-  const schema = (): z.ZodMiniString<string> => z.string({ error }).check(z.refine(isName, { error }));
-  return { form: "text", noun: role, placeholder: "agent", schema };
+  return {
+    form: "text",
+    noun: role,
+    placeholder: "agent",
+    schema: () => v.pipe(v.string(error), v.check(isName, error)),
+  };
 }
 
 /** One name, or several: a list, or joined by commas. */
@@ -21,16 +26,16 @@ export function recipients(): Value<string | string[], string[]> {
   const none = "Invalid recipient: name an agent.";
   const split = (to: string | string[]): string[] =>
     typeof to === "string" ? to.split(",").map((name) => name.trim()) : to;
-  const schema = (): z.ZodMiniType<string[], string | string[]> =>
-    z.pipe(
-      z.transform(split),
-      z.array(zodOf(agentName("recipient")), none).check(
-        z.overwrite((names) => [...new Set(names)]),
-        z.refine((names) => names.length > 0, none),
-        z.refine(
-          (names) => names.length <= LIMITS.recipients,
-          `That is over the limit of ${LIMITS.recipients} recipients.`,
-        ),
+  const schema = (): v.GenericSchema<string | string[], string[]> =>
+    v.pipe(
+      v.any(),
+      v.transform(split),
+      v.array(schemaOf(agentName("recipient")), none),
+      v.transform(withoutRepeats),
+      v.check((names) => names.length > 0, none),
+      v.check(
+        (names) => names.length <= LIMITS.recipients,
+        `That is over the limit of ${LIMITS.recipients} recipients.`,
       ),
     );
   return { form: "list", noun: "recipient", placeholder: "agents", schema };
@@ -41,11 +46,13 @@ export function line(noun: string, placeholder = "text"): Value<string> {
   const limit = LIMITS.lineCharacters;
   const fits = (text: string): boolean =>
     text.length <= limit || (text.length <= 2 * limit && [...text].length <= limit);
-  const schema = (): z.ZodMiniString<string> =>
-    wellFormed(noun).check(
-      z.overwrite(oneLine),
+  const schema = (): v.GenericSchema<string> =>
+    v.pipe(
+      v.string(),
+      wellFormed(noun),
+      v.transform(oneLine),
       notEmpty(noun),
-      z.refine(fits, `The ${noun} is over the limit of 1,000 characters. Put long text in the body.`),
+      v.check(fits, `The ${noun} is over the limit of 1,000 characters. Put long text in the body.`),
     );
   return { form: "text", noun, placeholder, schema };
 }
@@ -56,26 +63,28 @@ export function revision(): Value<string> {
 }
 
 export function body(): Value<string> {
-  return longText("body", LIMITS.bodyBytes, () => [z.overwrite((text: string) => text.trimEnd())]);
+  return longText("body", LIMITS.bodyBytes, () => [v.trimEnd()]);
 }
 
 export function note(noun = "note"): Value<string> {
-  return longText(noun, LIMITS.noteBytes, () => [z.trim()]);
+  return longText(noun, LIMITS.noteBytes, () => [v.trim()]);
 }
 
 /** A note that must say something. */
 export function remark(noun: string): Value<string> {
-  return longText(noun, LIMITS.noteBytes, () => [z.trim(), notEmpty(noun)]);
+  return longText(noun, LIMITS.noteBytes, () => [v.trim(), notEmpty(noun)]);
 }
 
 /** Text that the command line also reads from `@file` or stdin. */
-export function longText(noun: string, limit: number, checks = (): z.core.$ZodCheck<string>[] => []): Value<string> {
+export function longText(noun: string, limit: number, steps = (): TextStep[] => []): Value<string> {
   const error = `The ${noun} is over the limit of ${sizeInWords(limit)}. Keep it in a file, and give the path.`;
-  const schema = (): z.ZodMiniString<string> =>
-    wellFormed(noun).check(
-      z.refine((text) => Buffer.byteLength(text) <= limit, { error, abort: true }),
-      z.overwrite(withUnixLineEnds),
-      ...checks(),
+  const schema = (): v.GenericSchema<string> =>
+    v.pipe(
+      v.string(),
+      wellFormed(noun),
+      v.check((text: string) => Buffer.byteLength(text) <= limit, error),
+      v.transform(withUnixLineEnds),
+      ...steps(),
     );
   return { form: "longText", noun, placeholder: "text|@file|-", limit, schema };
 }
@@ -83,7 +92,7 @@ export function longText(noun: string, limit: number, checks = (): z.core.$ZodCh
 export function wholeNumber(noun: string, lowest = 1, placeholder = "number"): Value<number> {
   const error: Refusal = ({ input }) => `Invalid ${noun} ${quoted(input)}: give a whole number, ${lowest} or more.`;
   const isWhole = (number: number): boolean => Number.isSafeInteger(number) && number >= lowest;
-  return { form: "number", noun, placeholder, schema: () => z.number({ error }).check(z.refine(isWhole, { error })) };
+  return { form: "number", noun, placeholder, schema: () => v.pipe(v.number(error), v.check(isWhole, error)) };
 }
 
 export function itemId(): Value<number> {
@@ -96,29 +105,30 @@ export function listOf<In, Out>(entry: Value<In, Out>): Value<In[], Out[]> {
     form: entry.form === "number" ? "numbers" : "list",
     noun: entry.noun,
     placeholder: `${entry.placeholder}s`,
-    schema: () => z.array(zodOf(entry)).check(z.overwrite((entries) => [...new Set(entries)])),
+    schema: () => v.pipe(v.array(schemaOf(entry)), v.transform(withoutRepeats)),
   };
 }
 
 export function milliseconds(noun: string, placeholder = "seconds"): Value<number> {
   const error = `Invalid ${noun}: give a finite time, 0 or more.`;
-  const schema = (): z.ZodMiniNumber<number> => z.number({ error }).check(z.refine((ms) => ms >= 0, { error }));
-  return { form: "duration", noun, placeholder, schema };
+  const isTime = (ms: number): boolean => Number.isFinite(ms) && ms >= 0;
+  return { form: "duration", noun, placeholder, schema: () => v.pipe(v.number(error), v.check(isTime, error)) };
 }
 
 /** A time ago, such as 12h, or a date with an optional time. With no zone it is UTC, as `log` prints its times. */
-export function pastMoment(): Value<string, number> {
+export function pastMoment(): Value<string> {
   const error: Refusal = ({ input }) =>
     `Invalid time ${quoted(input)}: give one such as 30m, 12h or 2d, or a date such as 2026-10-17 or "2026-10-17 09:00".`;
-  const schema = (): z.ZodMiniType<number, string> =>
-    z.pipe(
-      z.string({ error }).check(z.refine((text) => !Number.isNaN(momentOf(text)), { error })),
-      z.transform(momentOf),
+  const schema = (): v.GenericSchema<string> =>
+    v.pipe(
+      v.string(error),
+      v.check((text) => !Number.isNaN(momentOf(text)), error),
     );
   return { form: "text", noun: "time", placeholder: "12h|date", schema };
 }
 
-function momentOf(text: string): number {
+/** In milliseconds since 1970. NaN for text that `pastMoment` refuses. */
+export function momentOf(text: string): number {
   if (/^\S+[smhd]$/.test(text)) return Date.now() - durationOf(text);
   const [, day = "", time = "00:00", zone = "Z"] =
     text.match(/^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d[\d:.]*) ?(?:UTC|(Z|[+-]\d\d:\d\d))?)?$/) ?? [];
@@ -137,13 +147,13 @@ export function oneOf<const Choice extends string>(noun: string, choices: readon
   const respell = (value: unknown): unknown =>
     typeof value === "string" ? value.trim().toLowerCase().replace(/[_ ]/g, "-") : value;
   const error: Refusal = ({ input }) => `Unknown ${noun} ${quoted(input)}. Use one of: ${choices.join(", ")}.`;
-  const schema = (): z.ZodMiniType<Choice, Choice> => z.pipe(z.transform(respell), z.enum(choices, { error })) as never;
+  const schema = (): v.GenericSchema<Choice> => v.pipe(v.any(), v.transform(respell), v.picklist(choices, error));
   return { form: "text", noun, placeholder: noun, schema };
 }
 
 /** On the command line, a flag that takes no value. */
 export function yesOrNo(): Value<boolean> {
-  return { form: "switch", noun: "switch", placeholder: "", schema: () => z.boolean() };
+  return { form: "switch", noun: "switch", placeholder: "", schema: () => v.boolean() };
 }
 
 /** A value that only a caller in code can give, such as a function. */
@@ -152,15 +162,19 @@ export function inCode<T>(noun: string, isValid: (value: unknown) => boolean, wa
     form: "code",
     noun,
     placeholder: "",
-    schema: () => z.custom<T>(isValid, `Invalid ${noun}: give ${wanted}.`),
+    schema: () => v.custom<T>(isValid, `Invalid ${noun}: give ${wanted}.`),
   };
 }
 
-function notEmpty(noun: string): z.core.$ZodCheck<string> {
-  return z.refine((text: string) => text !== "", `The ${noun} is empty. Give a few words.`);
+function withoutRepeats<T>(entries: T[]): T[] {
+  return [...new Set(entries)];
+}
+
+function notEmpty(noun: string): TextStep {
+  return v.check((text: string) => text !== "", `The ${noun} is empty. Give a few words.`);
 }
 
 /** Half a surrogate pair has no UTF-8 form, so it would not come back as sent. */
-function wellFormed(noun: string): z.ZodMiniString<string> {
-  return z.string().check(z.refine((text) => text.isWellFormed(), `The ${noun} holds half a surrogate pair.`));
+function wellFormed(noun: string): TextStep {
+  return v.check((text: string) => text.isWellFormed(), `The ${noun} holds half a surrogate pair.`);
 }

@@ -6,7 +6,7 @@ import {
   McpServer,
 } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
-import * as z from "zod/mini";
+import { toJsonSchema } from "@valibot/to-json-schema";
 import { version } from "../../package.json";
 import { type Advice, forShell } from "../advice";
 import { type Envelope, exitCodeOf, failureEnvelope, successEnvelope } from "../core/envelope";
@@ -81,7 +81,10 @@ function createServer(transport: Transport, whereabouts: Whereabouts, names: Ser
 }
 
 function listed(name: string, { description, annotations, fields }: Tool): ListedTool {
-  const { $schema: _dialect, ...inputSchema } = z.toJSONSchema(objectSchema(fields), { unrepresentable: "any" });
+  const { $schema: _dialect, ...inputSchema } = toJsonSchema(objectSchema(fields), {
+    typeMode: "output",
+    errorMode: "ignore",
+  });
   return { name, description, annotations, inputSchema: inputSchema as ListedTool["inputSchema"] };
 }
 

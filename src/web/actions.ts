@@ -1,4 +1,4 @@
-import * as z from "zod/mini";
+import * as v from "valibot";
 import type { Caller } from "../core/caller";
 import type { InputOf } from "../core/operation";
 import { addItem } from "../core/operations/add";
@@ -52,9 +52,11 @@ const ACTIONS = {
 
 export type Actions = typeof ACTIONS;
 
-const requestSchema = z.looseObject({
-  seen: z.optional(z.record(z.string(), z.string())),
-  requestId: z.optional(z.string().check(z.regex(/^[\w-]{1,64}$/))),
+const requestSchema = v.looseObject({
+  seen: v.optional(v.record(v.string(), v.string())),
+  requestId: v.optional(
+    v.pipe(v.string(), v.regex(/^[\w-]{1,64}$/, "Invalid requestId: give 1 to 64 letters, digits or dashes.")),
+  ),
 });
 
 const SENT_BEFORE_EDIT =

@@ -1,12 +1,15 @@
-import * as z from "zod/mini";
+import * as v from "valibot";
 import { type Field, optional, type Value } from "../fields/field";
 import { milliseconds } from "../fields/values";
 
 // The flags that `work` and `watch --exec` share.
 
 export function commandValue(): Value<string> & Pick<Field, "ifBlank"> {
-  const schema = (): z.ZodMiniString<string> =>
-    z.string().check(z.refine((text) => text.trim() !== "", "The command is blank."));
+  const schema = (): v.GenericSchema<string> =>
+    v.pipe(
+      v.string(),
+      v.check((text) => text.trim() !== "", "The command is blank."),
+    );
   // With `--exec "$REVIEWER"` and that variable unset, the mail would be used up unreviewed.
   return {
     form: "text",

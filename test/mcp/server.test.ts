@@ -29,6 +29,7 @@ test("two servers carry an item through a rejection to approval, with the comman
   expect(await reviewer.call("status", { id: 1 })).toEqual(sameAs("status", "1"));
   expect(await reviewer.call("status", { states: ["approved"] })).toEqual(sameAs("status", "--brief"));
   expect(await reviewer.call("log", { id: 1 })).toEqual(sameAs("log", "1"));
+  expect(await reviewer.call("log", { since: "12h" })).toEqual(sameAs("log", "--since", "12h"));
   expect(await implementer.call("inbox")).toEqual(sameAs("inbox", "implementer"));
   expect([project.json(["status", "1"]).item.state, cursorOf(project)]).toEqual(["approved", 2]);
 });

@@ -5,7 +5,7 @@ import {
   type SettlingRules,
   type Wanted,
 } from "../../store/index/open-work";
-import { readAllItems } from "../../store/items/all-items";
+import { readItems } from "../../store/items/item-files";
 import type { BoardItem } from "../../store/items/item-format";
 import type { Snapshot } from "../../store/journal/snapshot";
 import { type BoardInbox, eachMessageOnBoard, readInboxes } from "../../store/mail/inbox-files";
@@ -49,7 +49,7 @@ export function readOpenItems(snapshot: Snapshot): BoardItem[] {
 
 /** Opens every item and every message. */
 export function readContents(snapshot: Snapshot): Contents {
-  const items = readAllItems(snapshot);
+  const items = readItems(snapshot);
   const messages = Array.from(eachMessageOnBoard(snapshot), summaryOf);
   return withLateMail(snapshot, { items, messages, inboxes: readInboxes(snapshot) });
 }

@@ -1,10 +1,9 @@
 import { badArgument, quoted } from "../../errors";
 import { type Given, optional } from "../../fields/field";
-import { itemId, line, pastMoment } from "../../fields/values";
+import { itemId, line, momentOf, pastMoment } from "../../fields/values";
 import type { MessageHead } from "../../store/index/topics";
-import { readAllItems } from "../../store/items/all-items";
 import { readEarlierBody } from "../../store/items/earlier-bodies";
-import { readItem } from "../../store/items/item-files";
+import { readItem, readItems } from "../../store/items/item-files";
 import type { BoardHistoryEntry, BoardItem } from "../../store/items/item-format";
 import { readBoard, type Snapshot } from "../../store/journal/snapshot";
 import { type BoardMessage, eachMessageOnBoard, readAgain } from "../../store/mail/inbox-files";
@@ -42,13 +41,14 @@ export const readLog = operation(LOG_FIELDS, (board, { id, thread, grep, since }
   const snapshot = readBoard(board);
   let entries = id === undefined && thread === undefined ? wholeLog(snapshot) : partOfLog(snapshot, id, thread ?? "");
 
-  if (since !== undefined) entries = entries.filter(({ at }) => Date.parse(at) >= since);
+  const earliest = since === undefined ? undefined : momentOf(since);
+  if (earliest !== undefined) entries = entries.filter(({ at }) => Date.parse(at) >= earliest);
   return grep === undefined ? entries : entries.filter((entry) => mentions(entry, grep.toLowerCase()));
 });
 
 function wholeLog(snapshot: Snapshot): LogEntry[] {
   const messages = [...eachMessageOnBoard(snapshot)];
-  const items = readAllItems(snapshot);
+  const items = readItems(snapshot);
   const open = new Set(openAsks(messages, lookUpAmong(items)));
   return [
     ...items.flatMap((item) => historyEntries(snapshot, item)),

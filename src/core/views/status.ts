@@ -1,6 +1,6 @@
 import { type Checked, optional } from "../../fields/field";
 import { agentName, listOf } from "../../fields/values";
-import { eachOfAllItems } from "../../store/items/all-items";
+import { eachItem } from "../../store/items/item-files";
 import type { BoardItem } from "../../store/items/item-format";
 import { readBoard } from "../../store/journal/snapshot";
 import { SCHEMA_VERSION } from "../../store/locate/board";
@@ -36,7 +36,7 @@ export const readStatus = operation(STATUS_FILTER, (board, filter): BoardStatus 
 export const readStatusLazily = operation(STATUS_FILTER, (board, filter) => {
   const snapshot = readBoard(board);
   function* items(): Generator<BoardItem> {
-    for (const item of eachOfAllItems(snapshot)) if (matchesFilter(item, filter)) yield item;
+    for (const item of eachItem(snapshot)) if (matchesFilter(item, filter)) yield item;
   }
   const inboxes = readInboxes(snapshot).filter(({ agent }) => agent === (filter.agent ?? agent));
   return { schemaVersion: SCHEMA_VERSION, items: items(), inboxes };

@@ -1,7 +1,7 @@
 import { type BUILT_IN_FLOW_NAMES, NO_FLOW } from "../../core/rules/flows";
+import { isObject } from "../../fields/field";
 import type { Step, StepType } from "../../store/runs/run-format";
 import { changesCode, isApproval, isCheck, isDelivery, isImplement, isReview, traitsOf } from "../steps/step-types";
-import { isObject } from "./shape";
 
 /** For `run start`, when neither the item nor the config names a flow. */
 export const FALLBACK_FLOW = "feature";

@@ -1,5 +1,6 @@
 import type * as z from "zod/mini";
 import { messageOf, quoted } from "../../errors";
+import { isObject } from "../../fields/field";
 
 type Issue = z.core.$ZodIssue;
 
@@ -13,10 +14,6 @@ export function parseObject(text: string): Record<string, unknown> | string {
     const line = position && `, line ${text.slice(0, Number(position)).split("\n").length}`;
     return `is not valid JSON (${messageOf(error).replace(/\s+/g, " ")}${line ?? ""})`;
   }
-}
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 /** Every way in which a value misses its schema, each with its place. */

@@ -1,4 +1,4 @@
-import { isObject } from "../config/shape";
+import { isObject } from "../../fields/field";
 import type { ProjectFolder } from "./project-folder";
 import type { Recipe } from "./toolchain";
 

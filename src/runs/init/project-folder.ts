@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
+import { isObject } from "../../fields/field";
 import { git } from "../../git/git";
 import { bestEffort } from "../../store/disk/disk";
 import { encodingOf } from "../../store/disk/text";
-import { isObject } from "../config/shape";
 
 /** Deep enough for `services/api`. */
 const DEEPEST = 2;

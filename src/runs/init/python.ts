@@ -1,5 +1,5 @@
 import { parse as parseToml } from "smol-toml";
-import { isObject } from "../config/shape";
+import { isObject } from "../../fields/field";
 import type { ProjectFolder } from "./project-folder";
 import { FOR_WINDOWS, type Recipe, word } from "./toolchain";
 

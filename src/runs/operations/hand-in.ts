@@ -1,4 +1,4 @@
-import * as z from "zod/mini";
+import * as v from "valibot";
 import { stamp } from "../../core/clock";
 import { byField, operation } from "../../core/operation";
 import { badArgument, runRefused } from "../../errors";
@@ -33,7 +33,7 @@ export interface HandInResult {
 const OUTPUT: Value<string | object> = {
   ...longText("output", LARGEST_HAND_IN),
   schema: () =>
-    z.union([z.string(), z.looseObject({})], "Give the step's JSON as the output. `board run next` shows an example."),
+    v.union([v.string(), v.looseObject({})], "Give the step's JSON as the output. `board run next` shows an example."),
 };
 
 /** Hands in the open step. A refusal is WL7407 with the keys of the result. It goes into the run's log, and changes nothing else. */

@@ -1,6 +1,5 @@
 import { disk } from "../disk/disk";
-import { readAllItems } from "../items/all-items";
-import { ITEMS } from "../items/item-files";
+import { ITEMS, readItems } from "../items/item-files";
 import type { BoardItem } from "../items/item-format";
 import type { Snapshot } from "../journal/snapshot";
 import { transact } from "../journal/transaction";
@@ -14,7 +13,7 @@ import { type Finding, RUN_FIX } from "./problems";
 /** Finds files that are each valid, but together leave work that no command can move on. */
 export function inspectWork(snapshot: Snapshot): Finding[] {
   const files = new Map(listNumbered(snapshot, ITEMS).map(({ number, file }) => [number, snapshot.shown(file)]));
-  const items = new Map(readAllItems(snapshot).map((item) => [item.id, item]));
+  const items = new Map(readItems(snapshot).map((item) => [item.id, item]));
   const runs = new Map(readAllRuns(snapshot).map((run) => [run.item, run]));
   const listedAsLive = new Set(readLive(snapshot).map(({ item }) => item));
   const hasRunFile = (id: number): boolean => snapshot.list(`runs/${id}`).includes("run.json");

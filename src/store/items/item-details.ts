@@ -1,4 +1,4 @@
-import * as z from "zod/mini";
+import * as v from "valibot";
 import { type Checked, type Form, nullable } from "../../fields/field";
 import { body, itemId, line, listOf, oneOf } from "../../fields/values";
 export const PRIORITIES = ["urgent", "high", "normal", "low"] as const;
@@ -23,16 +23,16 @@ export function detailsAmong(values: Checked<typeof ITEM_DETAILS>): ItemDetails 
 }
 
 /** Of a stored detail only the type is checked, so that a hand edit which passes a limit hides no item. */
-export function storedDetailSchemas(): Record<string, z.ZodMiniType> {
-  const text = z.string();
-  const byForm: Partial<Record<Form, z.ZodMiniType>> = {
-    number: z.number(),
-    duration: z.number(),
-    numbers: z.array(z.number()),
-    list: z.array(text),
-    switch: z.boolean(),
+export function storedDetailSchemas(): Record<string, v.GenericSchema> {
+  const text = v.string();
+  const byForm: Partial<Record<Form, v.GenericSchema>> = {
+    number: v.number(),
+    duration: v.number(),
+    numbers: v.array(v.number()),
+    list: v.array(text),
+    switch: v.boolean(),
   };
   return Object.fromEntries(
-    Object.entries(ITEM_DETAILS).map(([key, { form }]) => [key, z.optional(byForm[form] ?? text)]),
+    Object.entries(ITEM_DETAILS).map(([key, { form }]) => [key, v.optional(byForm[form] ?? text)]),
   );
 }

@@ -1,4 +1,4 @@
-import * as z from "zod/mini";
+import * as v from "valibot";
 import type { ShapeOf } from "../disk/json-file";
 import { type ItemRunKeys, itemRunSchemas } from "../runs/item-run-format";
 import { type ItemDetails, storedDetailSchemas } from "./item-details";
@@ -58,23 +58,23 @@ export interface BoardItem extends ItemDetails, ItemRunKeys {
   closed?: BoardItemClosing | undefined;
 }
 
-export function itemSchema(): z.ZodMiniType {
-  const text = z.string();
-  const textOrNull = z.nullish(text);
-  const optionalText = z.optional(text);
-  const optionalFlag = z.optional(z.boolean());
-  const state = z.enum(BOARD_STATES);
+export function itemSchema(): v.GenericSchema {
+  const text = v.string();
+  const textOrNull = v.nullish(text);
+  const optionalText = v.optional(text);
+  const optionalFlag = v.optional(v.boolean());
+  const state = v.picklist(BOARD_STATES);
 
   const entry: ShapeOf<BoardHistoryEntry> = {
-    from: z.nullable(state),
+    from: v.nullable(state),
     to: state,
     by: textOrNull,
     at: text,
     note: textOrNull,
     commit: optionalText,
     forced: optionalFlag,
-    edited: z.optional(z.array(text)),
-    earlier: z.optional(z.object({ title: optionalText, bodyFile: optionalText })),
+    edited: v.optional(v.array(text)),
+    earlier: v.optional(v.object({ title: optionalText, bodyFile: optionalText })),
     requested: optionalFlag,
     closed: optionalFlag,
   };
@@ -82,22 +82,22 @@ export function itemSchema(): z.ZodMiniType {
     by: textOrNull,
     at: text,
     reason: optionalText,
-    duplicateOf: z.optional(z.number()),
+    duplicateOf: v.optional(v.number()),
   };
-  const item: Record<Exclude<keyof BoardItem, keyof ItemDetails | keyof ItemRunKeys>, z.ZodMiniType> = {
-    id: z.number(),
+  const item: Record<Exclude<keyof BoardItem, keyof ItemDetails | keyof ItemRunKeys>, v.GenericSchema> = {
+    id: v.number(),
     title: text,
     state,
     assignee: textOrNull,
     reviewer: textOrNull,
     createdAt: text,
     updatedAt: text,
-    history: z.array(z.object(entry)),
+    history: v.array(v.object(entry)),
     branch: optionalText,
     checkout: optionalText,
-    closed: z.optional(z.object(closed)),
+    closed: v.optional(v.object(closed)),
   };
-  return z.object({ ...item, ...storedDetailSchemas(), ...itemRunSchemas() });
+  return v.object({ ...item, ...storedDetailSchemas(), ...itemRunSchemas() });
 }
 
 /** A valid item, with null for each such key that a hand-written file leaves out. */

@@ -1,4 +1,4 @@
-import * as z from "zod/mini";
+import * as v from "valibot";
 import { disk } from "../disk/disk";
 import { damaged } from "../disk/failures";
 import { parseJsonFile } from "../disk/json-file";
@@ -81,16 +81,16 @@ export function fingerprint(text: string): string {
 }
 
 // Built on demand: most commands meet only finished slots.
-function manifestSchema(): z.ZodMiniType<Manifest> {
-  const insideBoard = z.string().check(z.regex(/^[^./\\:][^/\\]*(\/(?!\.\.?(\/|$))[^/\\]+)*$/));
-  return z.object({
-    files: z.array(
-      z.object({
-        staged: z.string().check(z.regex(/^\d+-[\w-]+$/)),
+function manifestSchema(): v.GenericSchema<Manifest> {
+  const insideBoard = v.pipe(v.string(), v.regex(/^[^./\\:][^/\\]*(\/(?!\.\.?(\/|$))[^/\\]+)*$/));
+  return v.object({
+    files: v.array(
+      v.object({
+        staged: v.pipe(v.string(), v.regex(/^\d+-[\w-]+$/)),
         final: insideBoard,
-        replaces: z.nullable(z.string()),
+        replaces: v.nullable(v.string()),
       }),
     ),
-    reservations: z.array(insideBoard),
+    reservations: v.array(insideBoard),
   });
 }

@@ -1,4 +1,4 @@
-import * as z from "zod/mini";
+import * as v from "valibot";
 
 /** What `board.json` holds, beside keys that nothing reads. */
 export interface BoardFile {
@@ -6,6 +6,6 @@ export interface BoardFile {
   tracked?: boolean | undefined;
 }
 
-export function boardFileSchema(): z.ZodMiniType<BoardFile> {
-  return z.object({ schemaVersion: z.number(), tracked: z.optional(z.boolean()) });
+export function boardFileSchema(): v.GenericSchema<BoardFile> {
+  return v.object({ schemaVersion: v.number(), tracked: v.optional(v.boolean()) });
 }

@@ -1,4 +1,4 @@
-import * as z from "zod/mini";
+import * as v from "valibot";
 import type { ShapeOf } from "../disk/json-file";
 
 /**
@@ -51,23 +51,23 @@ export interface ItemRunKeys {
 }
 
 export function itemRunSchemas(): ShapeOf<ItemRunKeys> {
-  const [text, optionalFlag] = [z.string(), z.optional(z.boolean())];
+  const [text, optionalFlag] = [v.string(), v.optional(v.boolean())];
   const run: ShapeOf<BoardItemRun> = {
     flow: text,
     step: text,
-    status: z.enum(["agent", "running_gate", "waiting", "blocked"]),
+    status: v.picklist(["agent", "running_gate", "waiting", "blocked"]),
     superseded: optionalFlag,
-    question: z.optional(z.number()),
+    question: v.optional(v.number()),
     byProgram: optionalFlag,
-    pause: z.optional(z.enum(PAUSE_KINDS)),
-    reason: z.optional(text),
+    pause: v.optional(v.picklist(PAUSE_KINDS)),
+    reason: v.optional(text),
   };
   const work: ShapeOf<BoardItemWork> = {
     base: text,
     fork: text,
     commit: text,
-    landed: z.optional(text),
-    pr: z.optional(text),
+    landed: v.optional(text),
+    pr: v.optional(text),
   };
-  return { run: z.optional(z.object(run)), work: z.optional(z.object(work)) };
+  return { run: v.optional(v.object(run)), work: v.optional(v.object(work)) };
 }

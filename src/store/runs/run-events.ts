@@ -1,4 +1,4 @@
-import * as z from "zod/mini";
+import * as v from "valibot";
 import { parseJsonFile } from "../disk/json-file";
 import { formatJson } from "../disk/text";
 import type { Change } from "../journal/change";
@@ -19,14 +19,14 @@ export interface RunEvent {
   commit?: string | undefined;
 }
 
-function eventSchema(): z.ZodMiniType<RunEvent> {
-  return z.object({
-    at: z.string(),
-    kind: z.string(),
-    by: z.nullable(z.string()),
-    summary: z.string(),
-    body: z.optional(z.string()),
-    commit: z.optional(z.string()),
+function eventSchema(): v.GenericSchema<RunEvent> {
+  return v.object({
+    at: v.string(),
+    kind: v.string(),
+    by: v.nullable(v.string()),
+    summary: v.string(),
+    body: v.optional(v.string()),
+    commit: v.optional(v.string()),
   });
 }
 

@@ -1,4 +1,4 @@
-import * as z from "zod/mini";
+import * as v from "valibot";
 import type { ShapeOf } from "../disk/json-file";
 import { PAUSE_KINDS, type PauseKind } from "./item-run-format";
 
@@ -169,50 +169,50 @@ export interface Run {
 }
 
 /** A function, so that a project without runs never builds it. */
-export function runSchema(): z.ZodMiniType<Run> {
-  const [text, number] = [z.string(), z.number()];
-  const [maybeText, maybeNumber, maybeFlag] = [z.optional(text), z.optional(number), z.optional(z.boolean())];
+export function runSchema(): v.GenericSchema<Run> {
+  const [text, number] = [v.string(), v.number()];
+  const [maybeText, maybeNumber, maybeFlag] = [v.optional(text), v.optional(number), v.optional(v.boolean())];
 
   const step = objectOf<Step>({
     id: text,
-    type: z.enum(FLOW_STEP_TYPES),
+    type: v.picklist(FLOW_STEP_TYPES),
     instructions: maybeText,
     checks: maybeText,
     reproduce: maybeFlag,
   });
   const settings = objectOf<RunSettings>({
-    setup: z.array(text),
-    checks: z.record(text, z.array(objectOf<CheckCommand>({ name: text, run: text, timeoutSec: number }))),
-    instructions: z.record(text, text),
-    rules: z.array(z.object({ file: text, text })),
-    review: z.optional(z.object({ command: text, timeoutSec: number })),
-    limits: z.object({ failedChecks: number, fixes: number, reviewRounds: number }),
-    fix: z.optional(z.object({ scope: z.array(text) })),
+    setup: v.array(text),
+    checks: v.record(text, v.array(objectOf<CheckCommand>({ name: text, run: text, timeoutSec: number }))),
+    instructions: v.record(text, text),
+    rules: v.array(v.object({ file: text, text })),
+    review: v.optional(v.object({ command: text, timeoutSec: number })),
+    limits: v.object({ failedChecks: number, fixes: number, reviewRounds: number }),
+    fix: v.optional(v.object({ scope: v.array(text) })),
   });
-  const obstacle = z.optional(z.object({ folder: text, files: z.array(text) }));
+  const obstacle = v.optional(v.object({ folder: text, files: v.array(text) }));
   const fix = objectOf<Fix>({ branch: text, worktree: text, start: text, commit: maybeText });
   const run = objectOf<Run>({
     item: number,
     itemFile: maybeText,
     flow: text,
-    status: z.enum(STATUSES),
+    status: v.picklist(STATUSES),
     revision: number,
     updatedAt: text,
     repository: text,
     worktree: text,
     branch: text,
     base: text,
-    steps: z.array(step),
+    steps: v.array(step),
     index: number,
     commit: text,
     fork: maybeText,
-    proofs: z.array(objectOf<Proof>({ step: text, commit: text, at: text })),
-    outputs: z.record(text, z.record(text, z.unknown())),
-    answers: z.array(z.object({ question: text, answer: text })),
-    back: z.optional(objectOf<Setback>({ reason: text, detail: maybeText, codeMayStand: maybeFlag })),
-    pause: z.optional(objectOf<Pause>({ kind: z.enum(PAUSE_KINDS), reason: text, obstacle })),
-    fix: z.optional(fix),
-    ask: z.optional(objectOf<RunAsk>({ from: text, to: text, number, at: text, replyAbove: maybeNumber })),
+    proofs: v.array(objectOf<Proof>({ step: text, commit: text, at: text })),
+    outputs: v.record(text, v.record(text, v.unknown())),
+    answers: v.array(v.object({ question: text, answer: text })),
+    back: v.optional(objectOf<Setback>({ reason: text, detail: maybeText, codeMayStand: maybeFlag })),
+    pause: v.optional(objectOf<Pause>({ kind: v.picklist(PAUSE_KINDS), reason: text, obstacle })),
+    fix: v.optional(fix),
+    ask: v.optional(objectOf<RunAsk>({ from: text, to: text, number, at: text, replyAbove: maybeNumber })),
     superseded: maybeFlag,
     attempt: number,
     claimedAt: maybeText,
@@ -228,25 +228,26 @@ export function runSchema(): z.ZodMiniType<Run> {
     start: maybeText,
     bodyEdits: maybeNumber,
     changesTests: maybeFlag,
-    judged: z.optional(z.object({ commit: text, fork: text, remarks: maybeText })),
-    failure: z.optional(objectOf<Failure>({ name: text, command: text, how: text, log: text, baseLog: maybeText })),
-    baseFailure: z.optional(objectOf<BaseFailure>({ check: text, commit: text, waitsFor: maybeNumber })),
+    judged: v.optional(v.object({ commit: text, fork: text, remarks: maybeText })),
+    failure: v.optional(objectOf<Failure>({ name: text, command: text, how: text, log: text, baseLog: maybeText })),
+    baseFailure: v.optional(objectOf<BaseFailure>({ check: text, commit: text, waitsFor: maybeNumber })),
     mergesBase: maybeFlag,
-    landing: z.optional(z.object({ mergeCommit: maybeText })),
+    landing: v.optional(v.object({ mergeCommit: maybeText })),
     landed: maybeText,
-    keptFix: z.optional(z.object({ fix, check: maybeText })),
-    people: z.optional(z.object({ assignee: text, reviewer: z.nullable(text) })),
+    keptFix: v.optional(v.object({ fix, check: maybeText })),
+    people: v.optional(v.object({ assignee: text, reviewer: v.nullable(text) })),
   });
 
   // Each step's set of checks must exist, or its gate would have nothing to run.
-  const hasItsChecks = ({ steps, settings }: Run): boolean =>
+  const hasItsChecks = ({ steps, settings }: AsKeys<Run>): boolean =>
     steps.every(({ checks = "default" }) => (settings.checks[checks]?.length ?? 0) > 0);
-  return run.check(
-    z.refine(({ steps, index }) => index in steps, { path: ["index"] }),
-    z.refine(hasItsChecks, { path: ["settings", "checks"] }),
-  );
+  const isAtStep = ({ steps, index }: AsKeys<Run>): boolean => index in steps;
+  return v.pipe(run, v.forward(v.check(isAtStep), ["index"]), v.forward(v.check(hasItsChecks), ["settings", "checks"]));
 }
 
-function objectOf<T>(shape: ShapeOf<T>): z.ZodMiniType<T> {
-  return z.object(shape as z.core.$ZodLooseShape) as z.ZodMiniType as z.ZodMiniType<T>;
+/** An interface as a plain type, at every depth, since valibot names a fault's place only within such types. */
+type AsKeys<T> = { [Key in keyof T]: AsKeys<T[Key]> };
+
+function objectOf<T>(shape: ShapeOf<T>): v.GenericSchema<AsKeys<T>> {
+  return v.object(shape as v.ObjectEntries) as v.GenericSchema as v.GenericSchema<AsKeys<T>>;
 }
