@@ -3,7 +3,7 @@ import type { BoardItem } from "../../store/items/item-format";
 import type { Change } from "../../store/journal/change";
 import type { Snapshot } from "../../store/journal/snapshot";
 import { asAgentName, type BoardMessage, highestSeen, inboxOf, readMessageFile } from "../../store/mail/inbox-files";
-import { eachNewestFirst, listNumbered, type NumberedFile } from "../../store/series/numbering";
+import { eachNewestFirst, type NumberedFile, recallNumbered } from "../../store/series/numbering";
 import { counted } from "../counted";
 import { type ItemLookup, lookUpAmong } from "../rules/dependencies";
 import { workerOf } from "../rules/history";
@@ -37,7 +37,7 @@ const MOST_REPLIES_OPENED = 10;
 
 /** Tells an agent that writes that it has mail to read. `answered` are the numbers that it answers just now. */
 export function warnOfUnreadMail(change: Change, agent: string, answered: number[] = []): void {
-  const entries = change.tolerating(() => listNumbered(change, inboxOf(agent), highestSeen(change, agent) + 1)) ?? [];
+  const entries = change.tolerating(() => recallNumbered(change, inboxOf(agent), highestSeen(change, agent) + 1)) ?? [];
   const waiting = entries.filter(({ number }) => !answered.includes(number));
   // Sending must stay quick, so a long backlog is counted without being opened.
   const count = waiting.length > MOST_UNREAD_OPENED ? waiting.length : countUndealt(change, agent, waiting);

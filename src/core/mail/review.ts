@@ -11,7 +11,7 @@ import {
   readMessages,
 } from "../../store/mail/inbox-files";
 import type { BoardMessageHead, BoardVerdict } from "../../store/mail/message-format";
-import { listNumbered } from "../../store/series/numbering";
+import { recallNumbered } from "../../store/series/numbering";
 import type { Caller } from "../caller";
 import {
   commitOfferedEarly,
@@ -139,7 +139,7 @@ function commitMeant(change: Change, item: BoardItem, sender: string, answered: 
     message?.item === item.id && message.commit !== undefined;
   if (answered.length > 0) return answered.toSorted((a, b) => a.number - b.number).findLast(offersCommit)?.commit;
   if (hasLiveRun(item) || !hasSupersededOffer(item)) return undefined;
-  for (const entry of listNumbered(change, inboxOf(sender), 0, highestSeen(change, sender)).reverse()) {
+  for (const entry of recallNumbered(change, inboxOf(sender), 0, highestSeen(change, sender)).reverse()) {
     const message = change.tolerating(() => readMessageFile(change, sender, entry));
     if (offersCommit(message)) return message?.commit;
   }

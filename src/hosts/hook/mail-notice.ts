@@ -6,7 +6,7 @@ import { findItem } from "../../store/items/item-files";
 import { readBoard, type Snapshot } from "../../store/journal/snapshot";
 import { heardNote, inboxStamp } from "../../store/local/hook-files";
 import { type BoardMessage, highestSeen, inboxOf, readMessageFile } from "../../store/mail/inbox-files";
-import { listNumbered, type NumberedFile } from "../../store/series/numbering";
+import { type NumberedFile, recallNumbered } from "../../store/series/numbering";
 import { type Hook, type HookAnswer, type HookEvent, replyOf } from "./event";
 import { driverOf, isDrivenElsewhere, isLeftToLoop, withOpenBoard } from "./session";
 
@@ -44,7 +44,7 @@ export function markMailHeard({ board, agent, event }: Hook, snapshot: Snapshot)
   const note = heardNote(board, agent, event.session);
   const cursor = snapshot.tolerating(() => highestSeen(snapshot, agent)) ?? 0;
   const heard = Math.max(note.read()?.highest ?? 0, cursor - MOST_MESSAGES_OPENED);
-  const arrived = listNumbered(snapshot, inboxOf(agent), heard + 1);
+  const arrived = recallNumbered(snapshot, inboxOf(agent), heard + 1);
   bestEffort(() => note.write({ stamp, highest: arrived.at(-1)?.number ?? heard }));
   return arrived;
 }

@@ -25,7 +25,7 @@ import { obstacleToWriting, transact } from "../../store/journal/transaction";
 import type { Board } from "../../store/locate/board";
 import { findRun, isLive, localRunFile, readLive, runFile } from "../../store/runs/run-files";
 import type { Run } from "../../store/runs/run-format";
-import { listNumbered } from "../../store/series/numbering";
+import { filesNumbered } from "../../store/series/numbering";
 import { checkoutOf, loadConfig, type ProjectConfig } from "../config/config";
 import { FALLBACK_FLOW } from "../config/flows";
 import { record } from "../engine/record";
@@ -68,7 +68,7 @@ export const startRun = operation(START_FIELDS, async (board, input, caller): Pr
     const { revision = 0, attempt = 0, superseded } = findRun(change, id) ?? {};
     const counts = { failedChecks: 0, fixes: 0, reviewRounds: 0, moves: 0, lost: 0 };
     const progress = { status: "agent" as const, index: 0, commit, proofs: [], outputs: {}, answers: [] };
-    const itemFile = listNumbered(change, ITEMS, id, id)[0]?.file;
+    const itemFile = filesNumbered(change, ITEMS, id)[0]?.file;
     const run = { ...plan, itemFile, ...progress, counts, revision, attempt, superseded, updatedAt: "", start };
     return record(change, { run, item }, { kind: "started" }, by);
   });

@@ -1,7 +1,9 @@
 import { bestEffort, disk, ignoring, makeFolders, randomName, replaceFile } from "../disk/disk";
 import type { Snapshot } from "../journal/snapshot";
 import type { Board } from "../locate/board";
-import { type Differences, isTable, namesWithoutRow, staleRowsOf, stampOf, type Table, tableOf } from "./tables";
+import { INDEX } from "../locate/layout";
+import { folderStampOf, namesAddedSince } from "./listings";
+import { type Differences, isTable, namesWithoutRow, staleRowsOf, type Table, tableOf } from "./tables";
 
 export const ITEM_COLUMNS = ["updatedMs", "isClosed", "isLeftToMerge"] as const;
 /** `item` is -1 for a message that names none. */
@@ -25,14 +27,13 @@ export interface Index {
 
 /** A folder that matched its table. While its stamp stays, no file in it was added, removed or renamed over. */
 interface Check {
-  stamp: number;
+  stamp: string;
   atMs: number;
   otherNames: string[];
 }
 
 /** Raise it when the format changes, or a rule for what is settled. */
 const VERSION = 1;
-const FOLDER = ".local/index";
 /** Writing into a message file leaves its folder's stamp as it is, so after this long each is looked at anyway. */
 const CHECK_LASTS_MS = 60_000;
 
@@ -64,29 +65,36 @@ export class IndexFiles {
   /** Call it before reading the files that may get rows. */
   prepareToSave(): void {
     if (!this.snapshot.isAllOnDisk) return;
-    const clock = `${this.board.directory}/${FOLDER}/clock`;
+    const clock = `${this.board.directory}/${INDEX}/clock`;
     this.readSince ??= bestEffort(() => {
-      makeFolders(this.board.directory, FOLDER);
+      makeFolders(this.board.directory, INDEX);
       if (!disk.stat(clock)) ignoring("EEXIST", () => disk.createExclusively(clock, ""));
       disk.setModified(clock, Date.now());
       return disk.stat(clock)?.ctimeMs;
     });
   }
 
-  /** With `trustFolder`, a folder whose own stamp is as at its last check is not looked into. */
+  /** With `trustFolder`, a folder to which only the board has added files since its last check is not looked into. */
   compare(folder: string, table: Table<never>, trustFolder: boolean): Differences {
     const { board, snapshot, readSince } = this;
     if (this.isEmpty) return { staleRows: [], otherNames: snapshot.list(folder) };
 
     const stats = bestEffort(() => disk.stat(`${board.directory}/${folder}`));
-    const check = this.checks[folder];
-    const isAsChecked = stats && check?.stamp === stampOf(stats) && Math.abs(Date.now() - check.atMs) < CHECK_LASTS_MS;
-    const staleRows = isAsChecked && trustFolder ? [] : staleRowsOf(board, folder, table);
+    const stamp = stats && folderStampOf(stats);
+    const stored = this.checks[folder];
+    const check = stored && Math.abs(Date.now() - stored.atMs) < CHECK_LASTS_MS ? stored : undefined;
+    const isAsChecked = check !== undefined && check.stamp === stamp;
+    if (check && trustFolder) {
+      const added = isAsChecked ? [] : namesAddedSince(board, folder, check.stamp);
+      if (added) return { staleRows: [], otherNames: [...new Set([...check.otherNames, ...added])] };
+    }
+
+    const staleRows = staleRowsOf(board, folder, table);
     if (isAsChecked && staleRows.length === 0) return { staleRows, otherNames: check.otherNames };
 
     const otherNames = namesWithoutRow(table, snapshot.list(folder, true), staleRows);
     if (stats?.isDirectory() && stats.ctimeMs < (readSince ?? 0) && staleRows.length === 0) {
-      this.checks[folder] = { stamp: stampOf(stats), atMs: Date.now(), otherNames };
+      this.checks[folder] = { stamp: folderStampOf(stats), atMs: Date.now(), otherNames };
       this.hasNewChecks = true;
     }
     return { staleRows, otherNames };
@@ -101,7 +109,7 @@ export class IndexFiles {
   }
 
   private read(name: string): unknown {
-    const file = `${this.board.directory}/${FOLDER}/${name}`;
+    const file = `${this.board.directory}/${INDEX}/${name}`;
     try {
       return disk.stat(file)?.isFile() ? JSON.parse(disk.readOwnText(file)) : undefined;
     } catch {
@@ -110,7 +118,7 @@ export class IndexFiles {
   }
 
   private write(name: string, value: unknown): void {
-    bestEffort(() => replaceFile(`${this.board.directory}/${FOLDER}/${name}`, JSON.stringify(value)));
+    bestEffort(() => replaceFile(`${this.board.directory}/${INDEX}/${name}`, JSON.stringify(value)));
   }
 }
 

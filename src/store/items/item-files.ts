@@ -4,7 +4,7 @@ import { parseJsonFile } from "../disk/json-file";
 import { formatJson } from "../disk/text";
 import type { Change } from "../journal/change";
 import type { Snapshot } from "../journal/snapshot";
-import { listNumbered, type NumberedFile, type Series, takeNumber } from "../series/numbering";
+import { filesNumbered, listNumbered, type NumberedFile, type Series, takeNumber } from "../series/numbering";
 import { type BoardItem, completeItem, itemSchema } from "./item-format";
 
 export const ITEMS: Series = { folder: "items", extension: ".json", fallbackSlug: "item" };
@@ -65,7 +65,7 @@ export function sharedNumber(snapshot: Snapshot, first: NumberedFile, second: Nu
 }
 
 function findItemFile(snapshot: Snapshot, id: number): NumberedFile | undefined {
-  const [first, second] = listNumbered(snapshot, ITEMS, id, id);
+  const [first, second] = filesNumbered(snapshot, ITEMS, id);
   if (first && second) throw sharedNumber(snapshot, first, second);
   return first;
 }

@@ -1,5 +1,5 @@
 import { type Advice, Warnings } from "../../advice";
-import { Snapshot, withEntriesOf } from "./snapshot";
+import { Snapshot } from "./snapshot";
 
 /** One attempt at a transaction: a snapshot that collects writes, and reads them back. */
 export class Change extends Snapshot {
@@ -16,8 +16,8 @@ export class Change extends Snapshot {
     return super.isAllOnDisk && this.writes.size === 0;
   }
 
-  override list(folder: string, fresh = false): string[] {
-    return withEntriesOf(super.list(folder, fresh), folder, this.writes.keys());
+  protected override pendingFiles(): string[] {
+    return [...super.pendingFiles(), ...this.writes.keys()];
   }
 
   override read(file: string): string | undefined {

@@ -3,9 +3,10 @@ import { errnoOf } from "../../errors";
 import { bestEffort, disk, ignoring, makeFolders, randomName } from "../disk/disk";
 import { sleep } from "../disk/sleep";
 import { decodeText } from "../disk/text";
+import { renameAndNote } from "../index/listings";
 import { type Board, shownPath } from "../locate/board";
 import { JOURNAL, STAGING } from "../locate/layout";
-import { fingerprint, type Manifest, type StagedFile, slotFile } from "./journal";
+import { fingerprint, type Manifest, type StagedFile, slotExists, slotFile } from "./journal";
 import { checkTargets, foldersAbove } from "./targets";
 
 export const CONFLICT_SUFFIX = ".conflict";
@@ -22,7 +23,11 @@ export function finishSlot(board: Board, slot: number, manifest: Manifest): void
   }
   for (const file of manifest.files) {
     keepHandEdit(board, slot, file);
-    renameIntoPlace(board, file);
+    // Whoever else finishes this slot, or has begun the next, may be renaming another file into the same folder.
+    const isAlone = (): boolean =>
+      !manifest.files.some((other) => other !== file && folderOf(other) === folderOf(file)) &&
+      !slotExists(board, slot + 1);
+    renameAndNote(board, file.final, () => renameIntoPlace(board, file), isAlone);
   }
   for (const folder of new Set(targetsOf(manifest).flatMap(foldersAbove))) {
     ignoring("ENOENT", () => disk.syncFolder(`${board.directory}/${folder}`));
@@ -80,11 +85,16 @@ export function conflictWarning(board: Board, file: string): string {
   return `${shownPath(board, file)} keeps a hand edit that a command replaced. Copy back what you need, then delete it.`;
 }
 
-function renameIntoPlace(board: Board, { staged, final }: StagedFile): void {
+function folderOf({ final }: StagedFile): string {
+  return path.posix.dirname(final);
+}
+
+/** False if the staged file is gone, as when another process has renamed it. */
+function renameIntoPlace(board: Board, { staged, final }: StagedFile): boolean {
   for (let attempt = 1; ; attempt++) {
     try {
       disk.rename(stagedPath(board, staged), `${board.directory}/${final}`);
-      return;
+      return true;
     } catch (error) {
       const errno = errnoOf(error);
       if (errno === "ENOENT" && !disk.stat(stagedPath(board, staged))) {
@@ -92,7 +102,7 @@ function renameIntoPlace(board: Board, { staged, final }: StagedFile): void {
           board.warnings.add(
             `${shownPath(board, final)} is lost: its change landed, then it was deleted from ${STAGING}/. Send or add it again.`,
           );
-        return;
+        return false;
       }
       if (attempt === RENAME_ATTEMPTS) throw error;
       if (errno === "ENOENT") makeFolders(board.directory, path.posix.dirname(final));

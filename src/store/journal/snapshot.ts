@@ -2,6 +2,7 @@ import type { Advice, Notice } from "../../advice";
 import { errnoOf, messageOf, WarlockError, type WarlockErrorCode } from "../../errors";
 import { bestEffort, disk } from "../disk/disk";
 import { damaged, inaccessible } from "../disk/failures";
+import { recallListing } from "../index/listings";
 import { type Board, readText, shownPath } from "../locate/board";
 import { STAGING } from "../locate/layout";
 import { recoverSlot, stagedPath } from "./finish";
@@ -16,6 +17,7 @@ export class Snapshot {
   /** Files of an unfinished transaction, by final path, to be read where they are staged. */
   private readonly unfinished = new Map<string, string>();
   private readonly listings = new Map<string, string[]>();
+  private readonly recalled = new Map<string, string[]>();
 
   constructor(board: Board) {
     this.board = board;
@@ -40,7 +42,19 @@ export class Snapshot {
       names = this.listFolder(folder);
       this.listings.set(folder, names);
     }
-    return withEntriesOf(names, folder, this.unfinished.keys());
+    return withEntriesOf(names, folder, this.pendingFiles());
+  }
+
+  /**
+   * The same, but from the index if that knows them. They may lack a file that was added by hand in the very instant of
+   * a transaction, so they serve to find a file or a free number, and never to deliver mail or to list the board.
+   */
+  recall(folder: string): string[] {
+    if (this.listings.has(folder)) return this.list(folder);
+    const names = this.recalled.get(folder) ?? recallListing(this.board, folder);
+    if (!names) return this.list(folder);
+    this.recalled.set(folder, names);
+    return withEntriesOf(names, folder, this.pendingFiles());
   }
 
   /** A file's text, or `undefined` when there is none. */
@@ -72,6 +86,11 @@ export class Snapshot {
       this.warnOf(error);
       return undefined;
     }
+  }
+
+  /** The files that it shows though they are not in place yet. */
+  protected pendingFiles(): string[] {
+    return [...this.unfinished.keys()];
   }
 
   private listFolder(folder: string): string[] {
@@ -109,7 +128,7 @@ export function readBoard(board: Board): Snapshot {
 }
 
 /** A folder's names, with those that `files` will add to it. */
-export function withEntriesOf(names: string[], folder: string, files: Iterable<string>): string[] {
+function withEntriesOf(names: string[], folder: string, files: string[]): string[] {
   const prefix = folder === "." ? "" : `${folder}/`;
   let all = names;
   for (const file of files) {

@@ -4,7 +4,7 @@ import { damaged } from "../disk/failures";
 import type { Change } from "../journal/change";
 import type { Snapshot } from "../journal/snapshot";
 import { CURSORS } from "../locate/layout";
-import { listNumbered, type NumberedFile, type Series, takeNumber } from "../series/numbering";
+import { filesNumbered, listNumbered, type NumberedFile, type Series, takeNumber } from "../series/numbering";
 import { currentBatch, cursorStandIn, positionOf } from "./batch";
 import {
   type BoardMessageHead,
@@ -77,7 +77,7 @@ export function* eachMessageOnBoard(snapshot: Snapshot): Generator<BoardMessage>
 }
 
 export function findMessage(snapshot: Snapshot, agent: string, number: number): BoardMessage | undefined {
-  const [entry] = listNumbered(snapshot, inboxOf(agent), number, number);
+  const [entry] = filesNumbered(snapshot, inboxOf(agent), number);
   return entry && readMessageFile(snapshot, agent, entry);
 }
 

@@ -28,7 +28,18 @@ export function listNumbered(snapshot: Snapshot, series: Series, lowest = 0, hig
   return numberedAmong(snapshot, series, snapshot.list(series.folder), lowest, highest);
 }
 
-/** The same, for some of the names in its folder. */
+/** The same by `Snapshot.recall`, which spares a long folder its listing. */
+export function recallNumbered(snapshot: Snapshot, series: Series, lowest = 0, highest = Infinity): NumberedFile[] {
+  return numberedAmong(snapshot, series, snapshot.recall(series.folder), lowest, highest);
+}
+
+/** The files with one number. There are two if a merge or a copy has made a twin. */
+export function filesNumbered(snapshot: Snapshot, series: Series, number: number): NumberedFile[] {
+  const recalled = recallNumbered(snapshot, series, number, number);
+  return recalled.length > 0 ? recalled : listNumbered(snapshot, series, number, number);
+}
+
+/** As `listNumbered`, for some of the names in its folder. */
 export function numberedAmong(
   snapshot: Snapshot,
   series: Series,
@@ -50,7 +61,7 @@ export function numberedAmong(
 /** The series' files from the highest number down. A reader that stops early pays nothing for the older ones. */
 export function* eachNewestFirst(snapshot: Snapshot, series: Series): Generator<NumberedFile> {
   for (let highest = highestFile(snapshot, series), span = 64; highest >= 0; highest -= span, span *= 8) {
-    yield* listNumbered(snapshot, series, highest - span + 1, highest).reverse();
+    yield* recallNumbered(snapshot, series, highest - span + 1, highest).reverse();
   }
 }
 
@@ -65,7 +76,7 @@ export function highestTaken(snapshot: Snapshot, series: Series): number {
 }
 
 function highestFile(snapshot: Snapshot, series: Series): number {
-  return highestAmong(snapshot.list(series.folder), (name) => belongsTo(series, name));
+  return highestAmong(snapshot.recall(series.folder), (name) => belongsTo(series, name));
 }
 
 /**

@@ -11,10 +11,13 @@ import { readContents, readOpenContents, readOpenItems } from "../../../src/core
 import { inboxViewOf } from "../../../src/core/views/inbox";
 import { readLog } from "../../../src/core/views/log";
 import { readOverview, readRecentOverview } from "../../../src/core/views/overview";
+import { LISTING } from "../../../src/store/index/listings";
 import { INDEXING } from "../../../src/store/index/open-work";
-import { readItems } from "../../../src/store/items/item-files";
+import { ITEMS, readItem, readItems } from "../../../src/store/items/item-files";
 import { readBoard } from "../../../src/store/journal/snapshot";
 import { openBoard } from "../../../src/store/locate/board";
+import { inboxOf } from "../../../src/store/mail/inbox-files";
+import { highestTaken } from "../../../src/store/series/numbering";
 import { failing, intercepting, isSync, isWrite, killedAt } from "../../support/faults";
 import { BOARD, type Project, projectWithBoard, repositoryWithBoard } from "../../support/project";
 import { propertyRuns } from "../../support/property";
@@ -23,14 +26,17 @@ const AGENTS = ["worker", "reviewer", "human"];
 const INDEX = `${BOARD}/.local/index`;
 const PLAIN = { line: String, state: String, paint: (_colour, text) => text };
 const USUAL = { ...INDEXING };
+const USUAL_LISTING = { ...LISTING };
 
 beforeEach(() => {
   Object.assign(INDEXING, { fewestRows: 2, fewestNewRows: 2 });
+  Object.assign(LISTING, { fewestNames: 3, mostSteps: 12 });
   // It stands still, so that two readings of a view show the same ages.
   vi.useFakeTimers({ toFake: ["Date"] });
 });
 afterEach(() => {
   Object.assign(INDEXING, USUAL);
+  Object.assign(LISTING, USUAL_LISTING);
   vi.useRealTimers();
 });
 
@@ -94,10 +100,9 @@ function viewsAbout(project: Project, pick: number) {
     const items = read(readBoard(board));
     return readyItems(items, "worker", lookUpAmong(items));
   };
-  const log = (input) => [
-    (board) => readLog(board, input),
-    (board) => withIndexHidden(project, () => readLog(board, input)),
-  ];
+  const bothWays = (view) => [view, (board) => withIndexHidden(project, () => view(board))];
+  const log = (input) => bothWays((board) => readLog(board, input));
+  const series = [ITEMS, ...AGENTS.map(inboxOf)];
   const filter = [{}, { staleAfterMs: 0 }, { states: ["todo", "in-progress"] }][pick % 3];
   const views = [
     [inboxes(readOpenContents), inboxes(readContents)],
@@ -105,9 +110,11 @@ function viewsAbout(project: Project, pick: number) {
     [ready(readOpenItems), ready(readItems)],
     log({ id: 1 + (pick % 9) }),
     log({ thread: `${AGENTS[pick % 2]}/${1 + (pick % 8)}` }),
+    bothWays((board) => readItem(readBoard(board), 1 + (pick % 9))),
+    bothWays((board) => series.map((one) => highestTaken(readBoard(board), one))),
   ];
   // Any of them may be the first to meet a change.
-  return [...views.slice(pick % 5), ...views.slice(0, pick % 5)];
+  return [...views.slice(pick % views.length), ...views.slice(0, pick % views.length)];
 }
 
 function expectSameViews(project: Project, pick = 0) {
@@ -191,12 +198,12 @@ const STEPS: Record<string, (project: Project, a: number, b: number) => unknown>
   deleteMessage: onMessage((project, file) => project.remove(file)),
   deleteInbox: (project, a) =>
     a % 3 === 0 && fs.rmSync(project.file(`${BOARD}/to-reviewer`), { recursive: true, force: true }),
-  killSend: (project, a, b) => killedAtWrite(b % 12, () => send(project, a, b)),
+  killSend: (project, a, b) => killedAtWrite(b % 16, () => send(project, a, b)),
   killView: ({ path }, a) => killedAtWrite(a % 4, () => inbox(path)),
   tearIndex: onFile(
     () => "items",
     (project, _file, b) => {
-      const file = `${INDEX}/${b % 2 ? "settled" : "checks"}.json`;
+      const file = `${INDEX}/${["settled.json", "checks.json", "items.listing", "to-worker.listing"][b % 4]}`;
       if (project.exists(file)) project.write(file, project.read(file).slice(0, b));
     },
   ),
@@ -275,6 +282,29 @@ describe("an indexed board", () => {
     );
   });
 
+  test("looks at no settled message after a send, but at all once one was saved over", () => {
+    const project = indexedBoard();
+    const settled = `${BOARD}/to-worker/0003-about-3.md`;
+    const looksAtSettled = () => {
+      const paths = [];
+      intercepting(
+        (step, perform) => paths.push(step.path) && perform(),
+        () => inbox(project.path),
+      );
+      return paths.some((path) => path.endsWith(settled));
+    };
+    const sendNews = () => library.sendBoardMessage({ to: "worker", from: "human", subject: "News" }, project.path);
+
+    sendNews();
+    expect(looksAtSettled()).toBe(false);
+    expect(inbox(project.path).unread).toMatchObject([{ number: 8 }]);
+
+    saveOver(project, settled, "Nothing.\n");
+    sendNews();
+    expect(looksAtSettled()).toBe(true);
+    expect(library.readBoardInbox({}, project.path).awaiting).toMatchObject([{ number: 3 }]);
+  });
+
   test("is not saved again for the log of a settled item", () => {
     const project = indexedBoard();
     const before = project.read(`${INDEX}/settled.json`);
@@ -348,6 +378,7 @@ test("a view that is stopped while it indexes a large board leaves less to read 
 
 test("a small board gets no index", () => {
   Object.assign(INDEXING, USUAL);
+  Object.assign(LISTING, USUAL_LISTING);
   const project = oldBoard();
   inbox(project.path);
   expect(project.exists(INDEX)).toBe(false);
