@@ -5,9 +5,11 @@ import { licenceNotices, noteBundled } from "./scripts/licences";
 
 type Plugin = NonNullable<Options["esbuildPlugins"]>[number];
 
-const actions = fs
-  .readdirSync("src/cli/actions")
-  .map((file) => [`actions/${path.parse(file).name}`, `src/cli/actions/${file}`]);
+/** An entry for each file of `src/cli/<folder>`, to be built into `dist/<folder>`. */
+function entriesIn(folder: string): Record<string, string> {
+  const files = fs.readdirSync(`src/cli/${folder}`);
+  return Object.fromEntries(files.map((file) => [`${folder}/${path.parse(file).name}`, `src/cli/${folder}/${file}`]));
+}
 
 /** Commander needs node:child_process only for external subcommands, which we have none of, and it is slow to load. */
 const lazyChildProcess: Plugin = {
@@ -35,12 +37,28 @@ const plainBuiltins: Plugin = {
   },
 };
 
-/** Only a command that has to wait needs chokidar, so the actions share one copy and load it then. */
-const sharedChokidar: Plugin = {
-  name: "shared-chokidar",
+/**
+ * Most calls of an action need none of the libraries in `src/cli/shared`: `take` uses zod only if it starts a run. So
+ * each is a bundle of its own, and the actions get stand-ins for its functions that load it at their first call.
+ */
+const sharedLibraries: Plugin = {
+  name: "shared-libraries",
   setup(build) {
-    // The launcher gives each bundle a `require` that finds this in `dist`.
-    build.onResolve({ filter: /^chokidar$/ }, () => ({ path: "./chokidar.js", external: true }));
+    for (const [bundle, file] of Object.entries(entriesIn("shared"))) {
+      const [, list = "", library] = fs.readFileSync(file, "utf8").match(/export \{([^}]+)\} from "(.+)"/) ?? [];
+      const standIns = (list.match(/\w+/g) ?? []).map(
+        (name) =>
+          `const $${name} = (...args) => require("./${bundle}.js").${name}(...args); export { $${name} as ${name} };`,
+      );
+      build.onResolve({ filter: new RegExp(`^${library}$`) }, ({ importer }) =>
+        importer.startsWith(path.resolve("src")) && importer !== path.resolve(file)
+          ? { path: bundle, namespace: bundle }
+          : undefined,
+      );
+      build.onLoad({ filter: /./, namespace: bundle }, () => ({ contents: standIns.join("\n") }));
+      // The launcher gives each bundle a `require` that finds this in `dist`.
+      build.onResolve({ filter: /./, namespace: bundle }, ({ path: name }) => ({ path: name, external: true }));
+    }
   },
 };
 
@@ -71,6 +89,8 @@ const forNode: Options = {
     // The launcher runs a bundle as a vm.Script, where `import()` does not exist.
     options.supported = { "dynamic-import": false };
     options.legalComments = "none";
+    // Such as a `z.email` that src/cli/shared/zod.ts does not list.
+    options.logOverride = { "import-is-undefined": "error" };
   },
 };
 
@@ -88,8 +108,8 @@ export default defineConfig([
   },
   {
     ...forNode,
-    entry: { chokidar: "node_modules/chokidar/index.js", ...Object.fromEntries(actions) },
-    esbuildPlugins: [sharedChokidar, ...nodePlugins],
+    entry: { ...entriesIn("actions"), ...entriesIn("shared") },
+    esbuildPlugins: [sharedLibraries, ...nodePlugins],
     // The launcher calls each as a function. Wrapping it there would copy its whole text at every start.
     banner: { js: "(function(module,exports,require,__filename,__dirname){" },
     footer: { js: "})" },

@@ -78,7 +78,7 @@ function writePack(dist) {
   const index = {};
   const pack = path.join(dist, "pack");
   let offset = 0;
-  for (const file of [...filesIn(dist, "actions"), "chokidar.js", ...filesIn(dist, "cache")]) {
+  for (const file of ["actions", "shared", "cache"].flatMap((folder) => filesIn(dist, folder))) {
     const bytes = fs.readFileSync(path.join(dist, file));
     const [, bundle, kind] = file.match(/^cache\/(.+)-([^-]+)@/) ?? [];
     index[bundle ? `${bundle}-${kind}` : file] = [offset, bytes.length];

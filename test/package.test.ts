@@ -35,7 +35,8 @@ const EVERYDAY_CACHES = [
     "submit-2",
     "run-next.",
   ].flatMap((kind) => [`${kind}json`, `${kind}text`]),
-  ...["hook-1text", "hook-policy-start", "hook-policy-stop", "hook-guard-command", "mcp-0text", "chokidar-shared"],
+  ...["hook-1text", "hook-policy-start", "hook-policy-stop", "hook-guard-command", "mcp-0text"],
+  ...["chokidar-shared", "picomatch-shared", "zod-shared"],
 ];
 
 test("installed from a pack, the command and the typed library work with nothing else", () => {

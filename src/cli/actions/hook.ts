@@ -1,3 +1,4 @@
+import arg from "arg";
 import { messageOf, quoted } from "../../errors";
 import { chosenName } from "../../hosts/agent-shell";
 import { type HookCall, runHook } from "../../hosts/hook/hook";
@@ -50,24 +51,19 @@ export const main: Main = async (argv, load) => {
   }
 };
 
-/** Without commander, which would be most of what this command costs. */
+/** Commander would be most of what this command costs, and even Node's `parseArgs` a fifth. */
 function parse(argv: string[]): HookCall {
-  const options = { type: "string" } as const;
-  const { values, positionals } = process.getBuiltinModule("node:util").parseArgs({
-    args: argv,
-    allowPositionals: true,
-    options: { as: options, root: options, session: options, wake: { type: "boolean" } },
-  });
+  const given = arg({ "--as": String, "--root": String, "--session": String, "--wake": Boolean }, { argv });
+  const { _: positionals, "--session": session } = given;
 
   const host = findHost(positionals.join(" "));
   if (!host) throw new Error(`Unknown host ${quoted(positionals.join(" "))}. Use one of: ${HOST_NAMES.join(", ")}.`);
-  const { session } = values;
   if (session === undefined && isTerminal(STDIN)) throw new Error("It reads a host's event on stdin.");
   return {
     host,
-    agent: chosenName(values.as?.trim(), process.env.WARLOCK_AGENT?.trim()) ?? host.name,
-    root: values.root,
-    wake: values.wake === true,
+    agent: chosenName(given["--as"]?.trim(), process.env.WARLOCK_AGENT?.trim()) ?? host.name,
+    root: given["--root"],
+    wake: given["--wake"] === true,
     readEvent: session ? () => JSON.stringify({ hook_event_name: host.events.stop, session_id: session }) : readStdin,
   };
 }

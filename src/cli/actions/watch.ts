@@ -1,4 +1,4 @@
-import type { Main } from "../launch/launch";
+import type { Main } from "../launch/dispatch";
 import { mainOf } from "../main";
 import { WATCH } from "../watch/once";
 

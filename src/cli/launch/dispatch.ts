@@ -42,7 +42,7 @@ export function dispatch(bundles: Bundles): void {
     return loaded.exports;
   }
 
-  /** A bundle requires only Node's own modules, and the libraries that bundles share, such as "./chokidar.js". */
+  /** A bundle requires only Node's own modules, and the libraries that bundles share, such as "./shared/zod.js". */
   function requireFromBundle(id: string): unknown {
     if (!id.startsWith("./")) return process.getBuiltinModule(id);
     libraries[id] ??= evaluate(id.slice("./".length), "shared");

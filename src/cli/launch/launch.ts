@@ -3,8 +3,6 @@
 import fs from "node:fs";
 import { cacheName, dispatch } from "./dispatch";
 
-export type { Load, Main } from "./dispatch";
-
 // A code cache is executable, so it lives beside the bundle, where only someone who could replace
 // the code itself can write. Without it everything works, a little slower.
 const CACHE_FOLDER = `${__dirname}/cache`;

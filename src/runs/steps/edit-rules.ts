@@ -1,5 +1,5 @@
 import path from "node:path";
-import picomatch from "picomatch";
+import { isMatch } from "picomatch";
 import { CONFIG_FILE } from "../../core/rules/flows";
 import { WORKTREES } from "../../git/worktrees";
 import { isInside } from "../../store/locate/checkout";
@@ -23,7 +23,7 @@ function allowedFiles(run: Run): string[] {
 }
 
 export function isTestFile(file: string): boolean {
-  return picomatch.isMatch(file, TESTS, { dot: true });
+  return isMatch(file, TESTS, { dot: true });
 }
 
 export function allowedFilesInWords(run: Run): string {
@@ -37,7 +37,7 @@ export function allowedFilesInWords(run: Run): string {
 export function mayChange(run: Run, file: string): boolean {
   const globs = allowedFiles(run);
   if (file === CONFIG_FILE || globs.length === 0) return false;
-  return globs === ANY || picomatch.isMatch(file, globs, { dot: true });
+  return globs === ANY || isMatch(file, globs, { dot: true });
 }
 
 /** The run's worktree, or that of its fix, if it holds this absolute path. */

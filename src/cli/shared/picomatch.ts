@@ -1,0 +1,1 @@
+export { isMatch } from "picomatch";
