@@ -36,7 +36,7 @@ const EVERYDAY_CACHES = [
     "run-next.",
   ].flatMap((kind) => [`${kind}json`, `${kind}text`]),
   ...["hook-1text", "hook-policy-start", "hook-policy-stop", "hook-guard-command", "mcp-0text"],
-  ...["chokidar-shared", "picomatch-shared", "zod-shared"],
+  ...["chokidar-shared", "commander-shared", "picomatch-shared", "zod-shared"],
 ];
 
 test("installed from a pack, the command and the typed library work with nothing else", () => {

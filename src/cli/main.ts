@@ -1,9 +1,10 @@
 import { successEnvelope } from "../core/envelope";
 import type { Fields, Given } from "../fields/field";
 import type { Action, Outcome, Usage } from "./action";
-import type { Call } from "./arguments/call";
+import { Call } from "./arguments/call";
 import { inputOf } from "./arguments/input";
-import { parseCall } from "./arguments/parse";
+import { parseAny } from "./arguments/parse-any";
+import { parsePlain } from "./arguments/parse-plain";
 import { exitCodeAfterOutput, STDOUT, writeAll } from "./output/output";
 import { mentionsJson, printEnvelope, printHelp, printWarnings, reportFailure } from "./output/report";
 import { styleFor } from "./text/style";
@@ -22,9 +23,10 @@ export function runnable<Shape extends Fields>(
   return async (argv) => {
     let call: Call | undefined;
     try {
-      const parsed = parseCall(usage as Usage, argv);
+      const parsed = parsePlain(usage as Usage, argv) ?? parseAny(usage as Usage, argv);
       if (typeof parsed === "string") return printHelp(parsed);
-      call = parsed.call;
+      const { json, root } = parsed.flags;
+      call = new Call(json === true, String(root ?? "").trim() || undefined);
       return await perform(inputOf(usage as Usage, parsed, call) as Given<Shape>, call);
     } catch (error) {
       return reportFailure(error, call?.asJson ?? mentionsJson(argv), call?.warnings, print);

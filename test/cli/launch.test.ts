@@ -7,7 +7,7 @@ import { projectWithBoard, ROOT } from "../support/project";
 function privateCopy(action = "status") {
   const project = projectWithBoard();
   itemThrough(project);
-  for (const file of ["bin/board.js", "dist/launch.js", `dist/actions/${action}.js`])
+  for (const file of ["bin/board.js", "dist/launch.js", "dist/shared/commander.js", `dist/actions/${action}.js`])
     project.write(`copy/${file}`, fs.readFileSync(`${ROOT}/${file}`));
   const run = () =>
     execFileSync(process.execPath, ["copy/bin/board.js", "status", "1"], { cwd: project.path, encoding: "utf8" });

@@ -4,29 +4,19 @@ import { durationOf } from "../../fields/values";
 import type { Usage } from "../action";
 import type { Call } from "./call";
 import { readLongText } from "./long-text";
+import { type Typed, typedName } from "./syntax";
 
 // Turns typed text into an operation's input. Whether the values are allowed is for the operation to judge.
 
 const NUMBER = /^#?(\d{1,30})$/;
-
-/** The flags' values, by their fields' keys, and the words. */
-export interface Typed {
-  flags: Record<string, string | true>;
-  words: string[];
-}
-
-/** A field's name on the command line: `dryRun` is typed as `dry-run`. */
-export function typedName(key: string, { typedAs }: Field): string {
-  return typedAs ?? key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
-}
 
 /** Only the fields that were typed. Flag values are trimmed, and a blank one counts as not given. */
 export function inputOf(usage: Usage, { flags, words }: Typed, call: Call): Record<string, unknown> {
   const wordsByKey = assignWords(usage, words);
   const input: Record<string, unknown> = {};
   for (const [key, field] of Object.entries(usage.fields)) {
-    const [word, typed] = [wordsByKey.get(key), flags[key]];
-    const flag = `--${typedName(key, field)}`;
+    const name = typedName(key, field);
+    const [word, typed, flag] = [wordsByKey.get(key), flags[name], `--${name}`];
     if (word !== undefined)
       input[key] = fromText(field, word, field.form === "longText" ? `The ${field.noun}` : field.noun, call);
     else if (typed === true) input[key] = true;

@@ -1,28 +1,40 @@
 // Runs once after installation, and when the executable is built. The launcher saves a code cache at a command's first
 // use, but an agent in a sandbox, or any user of a copy that root installed, cannot write it. So the everyday commands
 // are played through here. One that fails, as those of runs do without git, only goes without its cache.
+
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
+import { formatBoardMessage } from "../../store/mail/message-format";
+
+/** The board is given old work up to this number, since only an old board runs the code of the index. */
+const OLD = 500;
+const OLD_FILES = 60;
+const [PLAIN, GATED] = [OLD + 1, OLD + 2];
 
 const REVIEW_LOOP = [
-  "init",
+  // The first view builds the index. That code is seldom needed, so it goes into the cache of a rare call.
+  `log --thread reviewer/${OLD}`,
   "add Orders --assignee worker --reviewer reviewer",
+  "send worker Hello --from reviewer",
   "take",
-  "status 1 ready-for-review",
-  "send reviewer Ready --item 1 --ask --body Text",
+  `status ${PLAIN} ready-for-review`,
+  `send reviewer Ready --item ${PLAIN} --ask --body Text`,
+  "inbox reviewer",
+  `send reviewer More --item ${PLAIN}`,
+  "status",
   "watch reviewer --timeout 0",
   "watch reviewer --timeout 0.1",
-  "inbox reviewer",
-  "status",
-  "status 1",
-  "comment 1 Text",
-  "edit 1 --title Invoices",
-  "send worker Review --item 1 --verdict changes-requested --from reviewer --body Text",
+  `status ${PLAIN}`,
+  `comment ${PLAIN} Text`,
+  `edit ${PLAIN} --title Invoices`,
+  `send worker Review --item ${PLAIN} --verdict changes-requested --from reviewer --body Text`,
   "inbox",
-  "log 1",
+  `log ${OLD}`,
+  `log ${PLAIN}`,
   "--version",
+  "comment --help",
 ];
 
 const CONFIG = { checks: { default: [{ name: "test", run: "exit 0" }] } };
@@ -82,13 +94,17 @@ function play(project: string, format: string[]): void {
   };
 
   run("git", ["init", "--initial-branch=main"]);
+  board("init");
+  addOldWork(`${project}/.warlock/board`);
   REVIEW_LOOP.forEach(board);
   hooks();
-  board("close 1 Dropped");
+  board(`close ${PLAIN} Dropped`);
 
   commit("board.config.json", JSON.stringify(CONFIG));
   run("git", ["switch", "--create", "task"]);
-  ["add Totals --assignee worker --reviewer reviewer", "run start 2 --flow change", "run next 2"].forEach(board);
+  ["add Totals --assignee worker --reviewer reviewer", `run start ${GATED} --flow change`, `run next ${GATED}`].forEach(
+    board,
+  );
 
   hooks();
   if (format.length > 0) {
@@ -96,10 +112,27 @@ function play(project: string, format: string[]): void {
   }
 
   commit("totals.txt", "Text");
-  board("submit 2 Done");
+  board(`submit ${GATED} Done`);
   // This only lets the check end. The code for waiting would slow the cache of a plain `status <id>`.
   delete env.WARLOCK_WARMING_CACHE;
-  board("status 2 --until ready-for-review --timeout 10");
+  board(`status ${GATED} --until ready-for-review --timeout 10`);
+}
+
+function addOldWork(board: string): void {
+  const write = (file: string, text: string): void => {
+    fs.mkdirSync(path.dirname(`${board}/${file}`), { recursive: true });
+    fs.writeFileSync(`${board}/${file}`, text);
+  };
+  const at = new Date().toISOString();
+  for (let id = OLD; id > OLD - OLD_FILES; id--) {
+    const item = { id, title: "Old", state: "approved", createdAt: at, updatedAt: at, history: [] };
+    write(`items/${id}-old.json`, JSON.stringify(item));
+    write(
+      `to-reviewer/${id}-old.md`,
+      formatBoardMessage({ from: "worker", to: "reviewer", item: id, subject: "Old", at }),
+    );
+  }
+  for (const agent of ["worker", "reviewer"]) write(`cursors/${agent}`, `${OLD}\n`);
 }
 
 /** The installer's own board, repository, git hooks and signing key must stay out of this. */

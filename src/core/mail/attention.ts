@@ -32,24 +32,22 @@ function wasActedOn({ to, at }: MessageSummary, item: BoardItem): boolean {
   return wasAskedByRun && to === workerOf(item) && item.updatedAt > at && item.state !== "changes-requested";
 }
 
-const MOST_UNREAD_OPENED = 5;
-const MOST_REPLIES_OPENED = 10;
+/** Of the writer's unread mail, and of each inbox that may hold its replies to that. */
+const MOST_OPENED = 5;
 
 /** Tells an agent that writes that it has mail to read. `answered` are the numbers that it answers just now. */
 export function warnOfUnreadMail(change: Change, agent: string, answered: number[] = []): void {
   const entries = change.tolerating(() => recallNumbered(change, inboxOf(agent), highestSeen(change, agent) + 1)) ?? [];
   const waiting = entries.filter(({ number }) => !answered.includes(number));
   // Sending must stay quick, so a long backlog is counted without being opened.
-  const count = waiting.length > MOST_UNREAD_OPENED ? waiting.length : countUndealt(change, agent, waiting);
+  const count = waiting.length > MOST_OPENED ? waiting.length : countUndealt(change, agent, waiting);
   if (count > 0) change.warn(`${agent} has ${counted(count, "unread message")}.`, { kind: "read-mail", agent });
 }
 
 function countUndealt(snapshot: Snapshot, agent: string, entries: NumberedFile[]): number {
   const unread = entries.flatMap((entry) => snapshot.tolerating(() => readMessageFile(snapshot, agent, entry)) ?? []);
   const senders = new Set(unread.flatMap(({ from }) => asAgentName(from) ?? []));
-  const replies = [...senders].flatMap((sender) =>
-    recentMail(snapshot, sender, unread[0]?.at ?? "", MOST_REPLIES_OPENED),
-  );
+  const replies = [...senders].flatMap((sender) => recentMail(snapshot, sender, unread[0]?.at ?? "", MOST_OPENED));
   const ids = new Set(unread.flatMap(({ item }) => item ?? []));
   const items = [...ids].flatMap((id) => snapshot.tolerating(() => findItem(snapshot, id)) ?? []);
   const isDealtWith = dealtWithTest([...unread, ...replies], lookUpAmong(items));
@@ -61,8 +59,8 @@ export function recentMail(snapshot: Snapshot, agent: string, since: string, mos
   const messages: BoardMessage[] = [];
   for (const entry of eachNewestFirst(snapshot, inboxOf(agent))) {
     const message = snapshot.tolerating(() => readMessageFile(snapshot, agent, entry));
-    if (messages.length >= most || (message?.at && message.at < since)) break;
-    if (message) messages.push(message);
+    if (message?.at && message.at < since) break;
+    if (message && messages.push(message) >= most) break;
   }
   return messages;
 }

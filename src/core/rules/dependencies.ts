@@ -6,6 +6,8 @@ import { listNumbered, type NumberedFile } from "../../store/series/numbering";
 import { isClosed } from "./history";
 import { isFinished } from "./run-rules";
 
+const FEW_ITEMS = 8;
+
 export type ItemLookup = (id: number) => BoardItem | undefined;
 
 /** The items that `item` still waits for. One whose file is gone is among them. */
@@ -21,8 +23,9 @@ export function lookUpOn(snapshot: Snapshot): ItemLookup {
   const found = new Map<number, BoardItem | undefined>();
   let files: Map<number, NumberedFile | undefined> | undefined;
   return (id) => {
-    files ??= filesByNumber(snapshot);
-    const file = files.get(id);
+    // A search for each item of a long chain would go through the folder's names again and again.
+    if (found.size >= FEW_ITEMS) files ??= filesByNumber(snapshot);
+    const file = files?.get(id);
     if (!found.has(id))
       found.set(
         id,

@@ -5,11 +5,11 @@ import { HUMAN } from "../../core/rules/states";
 import { readOpenContents } from "../../core/views/contents";
 import { type InboxItem, type InboxMessage, type InboxView, inboxViewOf } from "../../core/views/inbox";
 import { currentWorkTurn } from "../../process/work-turn";
-import { type RunView, readLiveRuns } from "../../runs/operations/view";
+import type { RunView } from "../../runs/operations/view";
 import { readBoard } from "../../store/journal/snapshot";
 import { currentBatch } from "../../store/mail/batch";
 import type { Hook } from "./event";
-import { awaitsPerson, awaitsReviewer, isWorkerOf, ownRuns } from "./own-runs";
+import { awaitsPerson, awaitsReviewer, isWorkerOf, liveRunsOf, ownRuns } from "./own-runs";
 import { isDrivenElsewhere, isLeftToLoop } from "./session";
 
 /** Something that the board expects of an agent now. */
@@ -42,7 +42,7 @@ const LINES_SHOWN = 5;
 
 export function agendaOf(hook: Hook): Agenda {
   const { board, agent } = hook;
-  const live = readLiveRuns(board);
+  const live = liveRunsOf(hook);
   const runs = ownRuns(hook, live);
   const contents = readOpenContents(readBoard(board));
   const inbox = inboxViewOf(contents, agent);

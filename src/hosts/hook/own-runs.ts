@@ -5,13 +5,19 @@ import { worktreeHolding } from "../../runs/steps/edit-rules";
 import { bestEffort } from "../../store/disk/disk";
 import { readBoard } from "../../store/journal/snapshot";
 import { driverNote } from "../../store/local/hook-files";
+import { mayHaveLiveRun } from "../../store/runs/live-runs";
 import { realPlace } from "../paths";
 import { type Hook, type HookEvent, itemOfRunCall } from "./event";
 import { driverOf, isInLoop, isUnattended } from "./session";
 
+/** Most boards have none, which one `stat` shows. */
+export function liveRunsOf({ board }: Hook): RunView[] {
+  return mayHaveLiveRun(board.project) ? readLiveRuns(board) : [];
+}
+
 /** The runs that are assigned to the hook's agent, or whose worktree holds the event's folder or one of `places`. */
 export function ownRuns({ board, agent, event }: Hook, live: RunView[], places: string[] = []): RunView[] {
-  const real = [event.cwd, ...places].map(realPlace);
+  const real = live.length > 0 ? [event.cwd, ...places].map(realPlace) : [];
   return live
     .filter((run) => run.assignee === agent || real.some((place) => worktreeHolding(run, place)))
     .flatMap((run) => {
@@ -44,12 +50,12 @@ export function becomeDriver(hook: Hook, run: RunView): void {
 
 /** A session that calls the board about a run, or is in its worktree, drives it if none does. Only work takes it from another. */
 export function noteDriver(hook: Hook): void {
-  const { board, event } = hook;
-  const called = itemOfRunCall(event);
+  const { event } = hook;
   const holds = (run: RunView, places: string[]): boolean =>
     places.some((place) => worktreeHolding(run, realPlace(place)));
 
-  for (const run of readLiveRuns(board)) {
+  for (const run of liveRunsOf(hook)) {
+    const called = itemOfRunCall(event);
     const isUndriven = driverOf(hook, run) === undefined;
     const isHere = holds(run, [event.cwd, ...event.files]);
     // Without an id, the call means the run of its folder, or has just started one.

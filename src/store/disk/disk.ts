@@ -41,8 +41,8 @@ export const disk = {
   createExclusively(path: string, content: string | Buffer): void {
     fs.writeFileSync(path, content, { flag: "wx" });
   },
-  append(path: string, content: Buffer): void {
-    fs.appendFileSync(path, content);
+  append(path: string, content: string | Buffer): void {
+    fs.writeFileSync(path, content, { flag: "a" });
   },
   syncFile(path: string): void {
     sync(path, "r+");

@@ -38,5 +38,5 @@ function built(build: () => v.GenericSchema): v.GenericSchema {
 }
 
 export function hasConflictMarkers(text: string): boolean {
-  return /(^|\n)<{7} /.test(text);
+  return text.startsWith("<<<<<<< ") || text.includes("\n<<<<<<< ");
 }

@@ -32,6 +32,12 @@ interface Check {
   otherNames: string[];
 }
 
+/**
+ * How many files must have settled before an index is made, and at least how many before it is saved again; from how many
+ * rows on a folder's check is kept; and how many files are read between two saves. Tests lower them all.
+ */
+export const INDEXING = { fewestRows: 24, fewestNewRows: 8, fewestCheckedRows: 100, filesPerPart: 50_000 };
+
 /** Raise it when the format changes, or a rule for what is settled. */
 const VERSION = 1;
 /** Writing into a message file leaves its folder's stamp as it is, so after this long each is looked at anyway. */
@@ -55,11 +61,19 @@ export class IndexFiles {
 
     const checked = this.isEmpty ? undefined : (this.read("checks.json") as Record<string, Record<string, Check>>);
     this.checks = checked?.[this.index.id] ?? {};
-    if (!this.isEmpty) this.prepareToSave();
   }
 
   get isEmpty(): boolean {
     return this.index.id === "";
+  }
+
+  /** How many files must have settled before it pays to save. Each costs every view a read, and a save costs by the row. */
+  get fewestToSave(): number {
+    const rows = this.index.inboxes.reduce(
+      (sum, { table }) => sum + table.number.length,
+      this.index.items.number.length,
+    );
+    return this.isEmpty ? INDEXING.fewestRows : Math.max(INDEXING.fewestNewRows, Math.sqrt(rows) / 4);
   }
 
   /** Call it before reading the files that may get rows. */
@@ -76,8 +90,12 @@ export class IndexFiles {
 
   /** With `trustFolder`, a folder to which only the board has added files since its last check is not looked into. */
   compare(folder: string, table: Table<never>, trustFolder: boolean): Differences {
-    const { board, snapshot, readSince } = this;
+    const { board, snapshot } = this;
     if (this.isEmpty) return { staleRows: [], otherNames: snapshot.list(folder) };
+    if (table.number.length < INDEXING.fewestCheckedRows) {
+      const staleRows = staleRowsOf(board, folder, table);
+      return { staleRows, otherNames: namesWithoutRow(table, snapshot.list(folder, true), staleRows) };
+    }
 
     const stats = bestEffort(() => disk.stat(`${board.directory}/${folder}`));
     const stamp = stats && folderStampOf(stats);
@@ -89,11 +107,12 @@ export class IndexFiles {
       if (added) return { staleRows: [], otherNames: [...new Set([...check.otherNames, ...added])] };
     }
 
+    if (!isAsChecked) this.prepareToSave();
     const staleRows = staleRowsOf(board, folder, table);
     if (isAsChecked && staleRows.length === 0) return { staleRows, otherNames: check.otherNames };
 
     const otherNames = namesWithoutRow(table, snapshot.list(folder, true), staleRows);
-    if (stats?.isDirectory() && stats.ctimeMs < (readSince ?? 0) && staleRows.length === 0) {
+    if (stats?.isDirectory() && stats.ctimeMs < (this.readSince ?? 0) && staleRows.length === 0) {
       this.checks[folder] = { stamp: folderStampOf(stats), atMs: Date.now(), otherNames };
       this.hasNewChecks = true;
     }

@@ -8,7 +8,7 @@ import { INDEX } from "../locate/layout";
 // name". Any other change to the folder, by hand or by git, gives it a stamp at which no step ends. Then the listing is
 // not believed, and the next writer makes it anew.
 
-/** The first step is from "", and has all of the names. Each name ends in a slash, which no name can hold. */
+/** The first step is from "", and has all names that start with a digit, by number. Each name ends in a slash. */
 type Step = [from: string, to: string, names: string];
 
 /** A folder is long once its files' numbers reach `fewestNames`. Tests lower both. */
@@ -17,10 +17,47 @@ export const LISTING = { fewestNames: 400, mostSteps: 200 };
 /** A hand edit between a writer's two looks at the folder would pass for part of its own rename. So they must be close. */
 const LONGEST_STEP_MS = 10;
 
-/** The names in a folder, if the index knows them. */
-export function recallListing(board: Board, folder: string): string[] | undefined {
-  const steps = currentSteps(board, folder);
-  return steps && namesOf(steps);
+/** The names in a folder that start with a digit. They stay one text, since making 10,000 strings of it takes 2 ms. */
+export class Listing {
+  private readonly sorted: string;
+  private readonly added: string[];
+
+  /** `undefined` unless the index knows the folder as it is now. */
+  static of(board: Board, folder: string): Listing | undefined {
+    const steps = currentSteps(board, folder);
+    return steps && new Listing(steps);
+  }
+
+  constructor([first, ...later]: Step[]) {
+    this.sorted = first?.[2] ?? "";
+    this.added = namesOf(later);
+  }
+
+  /** At least the names with a number from `lowest` to `highest`, or if all are lower, those with the highest number. */
+  around(lowest: number, highest: number): string[] {
+    const last = this.numberAt(this.startOfName(this.sorted.length - 1));
+    const names = this.sorted.slice(this.startOfNumber(Math.min(lowest, last)), this.startOfNumber(highest + 1));
+    return [...names.split("/").slice(0, -1), ...this.added];
+  }
+
+  /** Where the first name with this number or a higher one starts, by a binary search. */
+  private startOfNumber(number: number): number {
+    let [low, high] = [0, this.sorted.length];
+    while (low < high) {
+      const middle = this.startOfName((low + high) >> 1);
+      if (this.numberAt(middle) < number) low = this.sorted.indexOf("/", middle) + 1 || high;
+      else high = middle;
+    }
+    return low;
+  }
+
+  private startOfName(offset: number): number {
+    return this.sorted.lastIndexOf("/", offset - 1) + 1;
+  }
+
+  private numberAt(start: number): number {
+    return Number.parseInt(this.sorted.slice(start, this.sorted.indexOf("/", start)), 10);
+  }
 }
 
 /** The files that the board has put into a folder since it had `stamp`, if the index knows that nothing else happened. */
@@ -36,8 +73,9 @@ export function namesAddedSince(board: Board, folder: string, stamp: string): st
  */
 export function renameAndNote(board: Board, file: string, rename: () => boolean, isAlone: () => boolean): void {
   const [folder = "", name = "", deeper] = file.split("/");
-  const steps = /^\d/.test(name) && !deeper ? readSteps(board, folder) : undefined;
-  if (!steps && (deeper || !(Number.parseInt(name, 10) >= LISTING.fewestNames))) return void rename();
+  const number = deeper ? Number.NaN : Number.parseInt(name, 10);
+  const steps = number >= 0 ? readSteps(board, folder) : undefined;
+  if (!steps && !(number >= LISTING.fewestNames)) return void rename();
 
   const place = `${board.directory}/${folder}`;
   const startedMs = Date.now();
@@ -49,11 +87,11 @@ export function renameAndNote(board: Board, file: string, rename: () => boolean,
     if (!to || !isAlone()) return;
     const isUnbroken = steps && steps.at(-1)?.[1] === from && steps.length < LISTING.mostSteps;
     if (isUnbroken && Math.abs(Date.now() - startedMs) <= LONGEST_STEP_MS) {
-      const isNew = !steps.some(([, , names]) => `/${names}`.includes(`/${name}/`));
-      disk.append(listingFile(board, folder), Buffer.from(`,${JSON.stringify([from, to, isNew ? `${name}/` : ""])}`));
+      const isNew = !new Listing(steps).around(number, number).includes(name);
+      disk.append(listingFile(board, folder), `,${JSON.stringify([from, to, isNew ? `${name}/` : ""])}`);
     } else {
       makeFolders(board.directory, INDEX);
-      replaceFile(listingFile(board, folder), JSON.stringify(["", to, `${disk.list(place).join("/")}/`]));
+      replaceFile(listingFile(board, folder), JSON.stringify(["", to, inNumberOrder(disk.list(place))]));
     }
   });
 }
@@ -99,9 +137,17 @@ function readSteps(board: Board, folder: string): Step[] | undefined {
 }
 
 function namesOf(steps: Step[]): string[] {
-  const names = steps.reduce((all, step) => all + step[2], "").split("/");
-  names.pop();
-  return names;
+  return steps.flatMap(([, , names]) => names.slice(0, -1) || []);
+}
+
+function inNumberOrder(names: string[]): string {
+  const numbered = names
+    .filter((name) => /^\d/.test(name))
+    .map((name) => ({ name, number: Number.parseInt(name, 10) }));
+  return numbered
+    .sort((a, b) => a.number - b.number)
+    .map(({ name }) => `${name}/`)
+    .join("");
 }
 
 function listingFile({ directory }: Board, folder: string): string {

@@ -2,7 +2,7 @@ import { Warnings } from "../../advice";
 import type { BoardItem } from "../items/item-format";
 import { Snapshot } from "../journal/snapshot";
 import type { BoardInbox } from "../mail/inbox-files";
-import { IndexFiles, ITEM_COLUMNS } from "./index-files";
+import { INDEXING, IndexFiles, ITEM_COLUMNS } from "./index-files";
 import { OpenItems } from "./open-items";
 import { OpenMail } from "./open-mail";
 import { tableOf } from "./tables";
@@ -14,12 +14,6 @@ import { itemKey, type MessageHead } from "./topics";
 // An item is settled when it is finished. Mail settles a topic at a time: the messages that share an item or answer each
 // other. No rule about a message looks beyond its topic and that topic's items, so a view that reads some topics whole
 // judges them as it would with the whole board. A topic is read again as soon as anything in it changes.
-
-/**
- * How many files must have settled before it pays to make an index, and to save it again; and how many are read
- * between two saves. Tests lower all three.
- */
-export const INDEXING = { fewestRows: 100, fewestNewRows: 32, filesPerPart: 50_000 };
 
 /** What is settled is for the layer above to say. */
 export interface SettlingRules {
@@ -77,7 +71,7 @@ function surveyOf(snapshot: Snapshot, share = 1): Survey {
   const openItems = new OpenItems(snapshot, files, share);
   const mail = new OpenMail(snapshot, files, share);
   const count = openItems.filesToRead.length + mail.fileCount;
-  if (count >= fewestToSave(files)) files.prepareToSave();
+  if (count >= files.fewestToSave || openItems.hasStaleRows || mail.hasStaleRows) files.prepareToSave();
   return { snapshot, files, openItems, mail, count };
 }
 
@@ -100,15 +94,14 @@ function readAndSave(
 
   const { readSince } = files;
   const hasStaleRows = openItems.hasStaleRows || mail.hasStaleRows;
-  const mayHaveGrown = read.length + messages.length >= fewestToSave(files);
-  if (readSince !== undefined && (mayHaveGrown || hasStaleRows)) {
+  if (readSince !== undefined && (hasStaleRows || mostThatMaySettle(read, messages, rules) >= files.fewestToSave)) {
     const newItems = openItems.newRows(rules.isFinished, readSince);
     const unsettledIds = new Set(openItems.filesToRead.map(({ number }) => number));
     for (const { number } of newItems) unsettledIds.delete(number);
     const shown = rules.needingAttention(snapshot, work);
     const newMail = mail.updated((message) => !shown.has(message) && !unsettledIds.has(message.item ?? -1), readSince);
 
-    if (hasStaleRows || newItems.length + newMail.added >= fewestToSave(files)) {
+    if (hasStaleRows || newItems.length + newMail.added >= files.fewestToSave) {
       files.save({ items: tableOf(ITEM_COLUMNS, [...openItems.validRows(), ...newItems]), ...newMail.content() });
       return { work, isSaved: true };
     }
@@ -117,24 +110,25 @@ function readAndSave(
   return { work, isSaved: false };
 }
 
+/** A quick count, so that a board with much open work does not pay at each view to learn that little has settled. */
+function mostThatMaySettle(items: BoardItem[], messages: MessageHead[], { isFinished }: SettlingRules): number {
+  const openIds = new Set<number | null>(items.filter((item) => !isFinished(item)).map(({ id }) => id));
+  return items.length - openIds.size + messages.filter(({ item }) => !openIds.has(item)).length;
+}
+
 /** Every unfinished item, and each finished one that those wait for. Perhaps more. It reads no mail if it can help it. */
 export function readOpenItemsOnly(snapshot: Snapshot, rules: SettlingRules): BoardItem[] {
   const files = new IndexFiles(snapshot);
   const openItems = new OpenItems(snapshot, files);
   const read = openItems.readFiles();
 
-  const isWorthSaving = read.filter(rules.isFinished).length >= fewestToSave(files);
+  const isWorthSaving = read.filter(rules.isFinished).length >= files.fewestToSave;
   if (isWorthSaving) files.prepareToSave();
   // Items and mail are indexed together. The mail's warnings are of no concern to this caller.
   if (isWorthSaving && files.readSince) readOpenWork(withoutWarnings(snapshot), rules);
-  else files.saveChecks();
   return openItems.including(read.flatMap(({ after }) => after ?? []));
 }
 
 function withoutWarnings({ board }: Snapshot): Snapshot {
   return new Snapshot({ ...board, warnings: new Warnings() });
-}
-
-function fewestToSave({ isEmpty }: IndexFiles): number {
-  return isEmpty ? INDEXING.fewestRows : INDEXING.fewestNewRows;
 }

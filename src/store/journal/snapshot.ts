@@ -2,7 +2,7 @@ import type { Advice, Notice } from "../../advice";
 import { errnoOf, messageOf, WarlockError, type WarlockErrorCode } from "../../errors";
 import { bestEffort, disk } from "../disk/disk";
 import { damaged, inaccessible } from "../disk/failures";
-import { recallListing } from "../index/listings";
+import { Listing } from "../index/listings";
 import { type Board, readText, shownPath } from "../locate/board";
 import { STAGING } from "../locate/layout";
 import { recoverSlot, stagedPath } from "./finish";
@@ -17,7 +17,7 @@ export class Snapshot {
   /** Files of an unfinished transaction, by final path, to be read where they are staged. */
   private readonly unfinished = new Map<string, string>();
   private readonly listings = new Map<string, string[]>();
-  private readonly recalled = new Map<string, string[]>();
+  private readonly recalled = new Map<string, Listing>();
 
   constructor(board: Board) {
     this.board = board;
@@ -46,15 +46,16 @@ export class Snapshot {
   }
 
   /**
-   * The same, but from the index if that knows them. They may lack a file that was added by hand in the very instant of
-   * a transaction, so they serve to find a file or a free number, and never to deliver mail or to list the board.
+   * The same, or if the index knows the folder, only `Listing.around` these numbers. That may lack a file which was added
+   * by hand in the very instant of a transaction. So it serves to find a file or a free number, and never to deliver mail.
    */
-  recall(folder: string): string[] {
-    if (this.listings.has(folder)) return this.list(folder);
-    const names = this.recalled.get(folder) ?? recallListing(this.board, folder);
-    if (!names) return this.list(folder);
-    this.recalled.set(folder, names);
-    return withEntriesOf(names, folder, this.pendingFiles());
+  recall(folder: string, lowest: number, highest: number): string[] {
+    const listing = this.listings.has(folder)
+      ? undefined
+      : (this.recalled.get(folder) ?? Listing.of(this.board, folder));
+    if (!listing) return this.list(folder);
+    this.recalled.set(folder, listing);
+    return withEntriesOf(listing.around(lowest, highest), folder, this.pendingFiles());
   }
 
   /** A file's text, or `undefined` when there is none. */

@@ -28,10 +28,12 @@ export async function waitFor<T>(
 ): Promise<T | undefined> {
   const { folder, timeoutMs, intervalMs = POLL_MS, signal } = options;
   if (signal?.aborted) return undefined;
+  if (timeoutMs === 0) return look();
+
   const deadline = monotonicMs() + timeoutMs;
   let hasChanged = changeDetector(board, folder);
   let found = look();
-  if (found !== undefined || timeoutMs === 0) return found;
+  if (found !== undefined) return found;
 
   let wake = (): void => {};
   const ring = (): void => wake();

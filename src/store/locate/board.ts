@@ -45,7 +45,8 @@ export function openBoardAt(location: Location): Board {
 /** The board at a location, unread: it may be damaged, or not be there yet. */
 export function boardAt({ cwd, checkout, project }: Location): Board {
   const directory = path.join(project, BOARD_DIRECTORY);
-  const shownDirectory = path.relative(cwd, directory).replaceAll(path.sep, "/") || ".";
+  const shownDirectory =
+    cwd === project ? BOARD_DIRECTORY : path.relative(cwd, directory).replaceAll(path.sep, "/") || ".";
   return { cwd, checkout, project, directory, shownDirectory, tracked: false, warnings: new Warnings() };
 }
 

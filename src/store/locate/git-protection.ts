@@ -70,9 +70,8 @@ function isCommittedByHand({ directory, project }: Board): boolean {
 function addDecoy({ directory }: Board, decoy: string): void {
   for (const [name, text] of Object.entries(DECOY_FILES)) {
     const file = `${directory}/${decoy}/${name}`;
-    const found = readOrEmpty(file);
     // A full disk or a power cut may have left only its start.
-    if (found === text || !text.startsWith(found)) continue;
+    if ((disk.stat(file)?.size ?? 0) >= text.length || !text.startsWith(readOrEmpty(file))) continue;
     makeFolders(directory, decoy);
     ignoring("ENOENT", () => disk.remove(file));
     ignoring("EEXIST", () => disk.createExclusively(file, text));

@@ -84,7 +84,7 @@ export function inspectMessage(source: string): { message: ParsedBoardMessage; d
     verdict,
   };
   for (const key of ADDED_HEAD_KEYS) {
-    const value = addedValue(key, fields.get(key));
+    const value = fields.has(key) && addedValue(key, fields.get(key));
     if (value) Object.assign(message, { [key]: value });
   }
   return { message, damage };

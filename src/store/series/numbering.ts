@@ -30,7 +30,7 @@ export function listNumbered(snapshot: Snapshot, series: Series, lowest = 0, hig
 
 /** The same by `Snapshot.recall`, which spares a long folder its listing. */
 export function recallNumbered(snapshot: Snapshot, series: Series, lowest = 0, highest = Infinity): NumberedFile[] {
-  return numberedAmong(snapshot, series, snapshot.recall(series.folder), lowest, highest);
+  return numberedAmong(snapshot, series, snapshot.recall(series.folder, lowest, highest), lowest, highest);
 }
 
 /** The files with one number. There are two if a merge or a copy has made a twin. */
@@ -76,7 +76,11 @@ export function highestTaken(snapshot: Snapshot, series: Series): number {
 }
 
 function highestFile(snapshot: Snapshot, series: Series): number {
-  return highestAmong(snapshot.recall(series.folder), (name) => belongsTo(series, name));
+  const isInSeries = (name: string): boolean => belongsTo(series, name);
+  const last = snapshot.recall(series.folder, Infinity, Infinity);
+  const highest = highestAmong(last, isInSeries);
+  // The highest name may be no file of the series, such as 9999-notes.txt.
+  return highest === highestAmong(last, () => true) ? highest : highestAmong(snapshot.list(series.folder), isInSeries);
 }
 
 /**

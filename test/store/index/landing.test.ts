@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
 import { addBoardItem, closeBoardItem, moveBoardItem, readBoardInbox } from "../../../src";
-import { INDEXING } from "../../../src/store/index/open-work";
+import { INDEXING } from "../../../src/store/index/index-files";
 import { BOARD, repositoryWithBoard } from "../../support/project";
 
 test("approved work that is not on its base stays in sight, however old, until git says that it is merged", () => {

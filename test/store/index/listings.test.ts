@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import * as library from "../../../src";
-import { LISTING, recallListing } from "../../../src/store/index/listings";
+import { LISTING, Listing } from "../../../src/store/index/listings";
 import { openBoard } from "../../../src/store/locate/board";
 import { failing, intercepting, isWrite, killedAt } from "../../support/faults";
 import { BOARD, type Project, projectWithBoard } from "../../support/project";
@@ -21,8 +21,15 @@ afterEach(() => {
 
 const send = ({ path }: Project, more = {}) =>
   library.sendBoardMessage({ to: "worker", from: "human", subject: "News", ...more }, path).message;
-const recalled = ({ path }: Project, folder = "to-worker") => recallListing(openBoard({ cwd: path }), folder)?.sort();
-const listed = (project: Project, folder = "to-worker") => fs.readdirSync(project.file(`${BOARD}/${folder}`)).sort();
+const recalled = ({ path }: Project, folder = "to-worker") =>
+  Listing.of(openBoard({ cwd: path }), folder)
+    ?.around(0, Infinity)
+    .sort();
+const listed = (project: Project, folder = "to-worker") =>
+  fs
+    .readdirSync(project.file(`${BOARD}/${folder}`))
+    .filter((name) => name !== ".seq")
+    .sort();
 
 function longBoard() {
   const project = projectWithBoard();
@@ -61,6 +68,19 @@ test("a send, an add and a move list no long folder", () => {
   expect(folders).toContain(".journal/staging");
   expect(folders.filter((folder) => folder === "items" || folder === "to-worker")).toEqual([]);
   for (const folder of ["items", "to-worker"]) expect(recalled(project, folder)).toEqual(listed(project, folder));
+});
+
+test("finds each number among names of any width, and counts on from the highest message", () => {
+  const project = longBoard();
+  const names = ["7-a.md", "00008-b.md", "0008-c.md", "9999-d.md", "10000-e.md", "20000-notes.txt"];
+  for (const name of names) project.write(`${INBOX}/${name}`, "Hello\n");
+  expect([send(project).number, send(project).number]).toEqual([10001, 10002]);
+
+  const listing = Listing.of(openBoard({ cwd: project.path }), "to-worker");
+  for (const number of [0, 1, 4, 5, 7, 8, 9999, 10000, 10001, 10002, 20000, 20001]) {
+    const hasNumber = (name) => Number.parseInt(name, 10) === number;
+    expect(listing.around(number, number).filter(hasNumber).sort()).toEqual(listed(project).filter(hasNumber));
+  }
 });
 
 test("a short folder gets no listing", () => {

@@ -11,8 +11,8 @@ import { readContents, readOpenContents, readOpenItems } from "../../../src/core
 import { inboxViewOf } from "../../../src/core/views/inbox";
 import { readLog } from "../../../src/core/views/log";
 import { readOverview, readRecentOverview } from "../../../src/core/views/overview";
+import { INDEXING } from "../../../src/store/index/index-files";
 import { LISTING } from "../../../src/store/index/listings";
-import { INDEXING } from "../../../src/store/index/open-work";
 import { ITEMS, readItem, readItems } from "../../../src/store/items/item-files";
 import { readBoard } from "../../../src/store/journal/snapshot";
 import { openBoard } from "../../../src/store/locate/board";
@@ -29,7 +29,7 @@ const USUAL = { ...INDEXING };
 const USUAL_LISTING = { ...LISTING };
 
 beforeEach(() => {
-  Object.assign(INDEXING, { fewestRows: 2, fewestNewRows: 2 });
+  Object.assign(INDEXING, { fewestRows: 2, fewestNewRows: 2, fewestCheckedRows: 5 });
   Object.assign(LISTING, { fewestNames: 3, mostSteps: 12 });
   // It stands still, so that two readings of a view show the same ages.
   vi.useFakeTimers({ toFake: ["Date"] });

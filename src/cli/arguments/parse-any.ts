@@ -1,19 +1,12 @@
-import { Command, CommanderError, Option } from "commander";
+import { type Command, type CommanderError, createCommand, createOption } from "commander";
 import { badArgument, quoted } from "../../errors";
-import type { Field } from "../../fields/field";
 import type { Usage } from "../action";
-import { Call } from "./call";
-import { type Typed, typedName } from "./input";
-
-const COMMON_FLAGS = {
-  "-j, --json": "print one JSON object",
-  "--root <project>": "the project that holds the board (default: WARLOCK_BOARD_ROOT)",
-};
+import { flagsOf, type Typed, wordsOf } from "./syntax";
 
 const NAME_FLAGS = ["--by", "--from", "--as"];
 
-/** The call that the arguments describe, or the action's help text if that is what they ask for. */
-export function parseCall(action: Usage, argv: string[]): (Typed & { call: Call }) | string {
+/** Parses any call, or says what is wrong with it. Gives the action's help text if that is what it asks for. */
+export function parseAny(action: Usage, argv: string[]): Typed | string {
   let help = "";
   const command = commandFor(action).configureOutput({
     writeOut: (text) => {
@@ -26,21 +19,18 @@ export function parseCall(action: Usage, argv: string[]): (Typed & { call: Call 
   try {
     command.parse(argv.map(shieldText), { from: "user" });
   } catch (error) {
-    if (!(error instanceof CommanderError)) throw error;
+    if (!isCommanders(error)) throw error;
     if (error.code === "commander.helpDisplayed") return help;
     throw badArgument(explain(error, action, command));
   }
   refuseFlagAsValue(command, argv);
 
-  const given = new Map(
-    command.options.map((option) => [option.name(), command.getOptionValue(option.attributeName())]),
-  );
-  const flags = flagFields(action).map(([key, field]) => [key, given.get(typedName(key, field))]);
-  return {
-    call: new Call(given.get("json") === true, given.get("root")?.trim() || undefined),
-    flags: Object.fromEntries(flags),
-    words: command.args.map((word) => word.replace(/^ (?=-)/, "")),
-  };
+  const flags = command.options.map((option) => [option.name(), command.getOptionValue(option.attributeName())]);
+  return { flags: Object.fromEntries(flags), words: command.args.map((word) => word.replace(/^ (?=-)/, "")) };
+}
+
+function isCommanders(error: unknown): error is CommanderError {
+  return String((error as CommanderError | undefined)?.code).startsWith("commander.");
 }
 
 /** In `--body $EMPTY --verdict approved`, commander would take the verdict's flag for the body. */
@@ -63,34 +53,24 @@ function shieldText(word: string): string {
 }
 
 function commandFor(usage: Usage): Command {
-  const { name, summary, fields, words = [], ifSpareWord, examples } = usage;
-  const command = new Command(`board ${name}`).description(summary).exitOverride();
+  const { summary, ifSpareWord, examples } = usage;
+  const command = createCommand(`board ${usage.name}`).description(summary).exitOverride();
   command.allowExcessArguments(ifSpareWord !== undefined);
 
-  for (const word of words) {
-    const key = word.replace("...", "");
-    const field = fields[key] as Field;
-    const shown = word.replace(key, typedName(key, field));
-    const followsOptional = command.registeredArguments.some(({ required }) => !required);
-    command.argument(field.isRequired && !field.namesCaller && !followsOptional ? `<${shown}>` : `[${shown}]`);
+  for (const { name, isRequired, takesTheRest } of wordsOf(usage)) {
+    const shown = takesTheRest ? `${name}...` : name;
+    command.argument(isRequired ? `<${shown}>` : `[${shown}]`);
   }
-  for (const [key, field] of flagFields(usage)) {
-    const value = field.form === "switch" ? "" : ` <${field.placeholder}>`;
-    const help = field.namesCaller ? `${field.help} (default: WARLOCK_AGENT)` : field.help;
+  for (const { name, short, placeholder, help } of flagsOf(usage)) {
+    const shown = `${short ? `${short}, ` : ""}--${name}${placeholder === undefined ? "" : ` <${placeholder}>`}`;
     // Commander would take `--no-try` for the opposite of a flag `--try`.
-    command.addOption(Object.assign(new Option(`--${typedName(key, field)}${value}`, help), { negate: false }));
+    command.addOption(Object.assign(createOption(shown, help), { negate: false }));
   }
-  for (const [flag, help] of Object.entries(COMMON_FLAGS)) command.option(flag, help);
 
   return command.addHelpText(
     "after",
     () => `\nExamples:\n${examples.map((example) => `  board ${example}`).join("\n")}`,
   );
-}
-
-function flagFields({ fields, words = [] }: Usage): [key: string, field: Field][] {
-  const isWord = (key: string): boolean => words.includes(key) || words.includes(`${key}...`);
-  return Object.entries(fields).filter(([key, { form }]) => form !== "code" && !isWord(key));
 }
 
 function explain(error: CommanderError, { name, examples }: Usage, command: Command): string {

@@ -1,0 +1,1 @@
+export { createCommand, createOption } from "commander";
