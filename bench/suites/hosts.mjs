@@ -36,6 +36,8 @@ export default async function hosts(bench) {
     await hook("before a tool, no live run", SHELL, 1.25);
     await hook("after a tool, no new mail", AFTER, 1.3, otherWrite);
     await hook("after a tool, new mail", AFTER, 1.3, newMail);
+    // Or that row's mail would stay open work, of which the next rows would have more with each round that it ran.
+    bench.json(cwd, ["watch", "implementer", "--timeout", "0"]);
     await hook("start", { hook_event_name: "SessionStart" }, VIEW_TARGETS[size], otherWrite);
     await hook("prompt", { hook_event_name: "UserPromptSubmit", prompt: "Go on" });
     await hook("stop", { hook_event_name: "Stop" }, VIEW_TARGETS[size], otherWrite);

@@ -48,6 +48,8 @@ export interface Workload {
   takes: Take[];
   /** For the person, if the agent's work has long waited for a reviewer that has no loop. */
   unreviewed: string | undefined;
+  /** The agent's mail that asks for attention. */
+  unattended: MessageSummary[];
 }
 
 /** `runs` are the agent's own. With `keepsGates` the loop starts their gates, so those are no jobs. */
@@ -56,7 +58,8 @@ export function workloadOf(board: Board, agent: string, runs: RunView[], keepsGa
   const { items } = contents;
   const lookUp = lookUpAmong(items);
   const asks = openAsks(contents.messages, lookUp);
-  const unread = mailToActOn(contents, agent);
+  const unattended = unattendedMailTo(contents, agent);
+  const unread = unattended.filter(needsOwnTurn);
 
   const own = items.filter((item) => workerOf(item) === agent && (isUnderWay(item) || hasLiveRun(item)));
   const unstarted = own.filter((item) => item.state !== "ready-for-review" && needsRun(board, item));
@@ -95,6 +98,7 @@ export function workloadOf(board: Board, agent: string, runs: RunView[], keepsGa
     jobs,
     takes: toTake.map((item) => ({ kind: "take", key: `take ${item.id}`, item })),
     unreviewed: own.map((item) => absentReviewerOf(board, item)).find(Boolean),
+    unattended,
   };
 }
 
@@ -109,13 +113,12 @@ function absentReviewerOf(board: Board, item: BoardItem): string | undefined {
  * The number from which a turn reads its mail. Agents handle requests and verdicts through `board log`, so those stay
  * unread, and a turn would otherwise get the whole night's again.
  */
-export function firstMailFor(board: Board, agent: string, job: Job): number {
-  const snapshot = readBoard(board);
+export function firstMailFor(board: Board, agent: string, job: Job, { unattended }: Workload): number {
   const isWanted = (one: MessageSummary): boolean =>
     needsOwnTurn(one) || one.item === job.item?.id || (job.kind === "ask" && one.number === job.ask.number);
-  const first = unattendedMail(readOpenContents(snapshot)).find((one) => one.to === agent && isWanted(one))?.number;
+  const first = unattended.find(isWanted)?.number;
   // Mail that git has brought in lies below the cursor.
-  return first && first - 1 > readCursor(snapshot, agent) ? first : 1;
+  return first && first - 1 > readCursor(readBoard(board), agent) ? first : 1;
 }
 
 /**
@@ -124,7 +127,7 @@ export function firstMailFor(board: Board, agent: string, job: Job): number {
  */
 export function firstMailBeside(board: Board, agent: string, job: Job): number {
   if (job.kind === "mail") return Infinity;
-  const unread = mailToActOn(readOpenContents(readBoard(board)), agent);
+  const unread = unattendedMailTo(readOpenContents(readBoard(board)), agent).filter(needsOwnTurn);
   return unread.find(({ item }) => item !== job.item?.id)?.number ?? Infinity;
 }
 
@@ -135,8 +138,8 @@ export function endlessReviewOf({ history }: BoardItem): string | undefined {
   return rejections >= MOST_REJECTIONS ? `Changes were requested ${rejections} times.` : undefined;
 }
 
-function mailToActOn(contents: Contents, agent: string): MessageSummary[] {
-  return unattendedMail(contents).filter((one) => one.to === agent && needsOwnTurn(one));
+function unattendedMailTo(contents: Contents, agent: string): MessageSummary[] {
+  return unattendedMail(contents).filter((one) => one.to === agent);
 }
 
 /** An ask is a job by itself. A verdict or a run's notice only says how its item stands, which makes a job if one is due. */

@@ -148,7 +148,7 @@ export class Loop {
     if (takesFault) return () => this.setAside(take, `\`board take\` ${takesFault}.`);
 
     if (take && takes.restMs() === 0) return () => this.take(take);
-    if (job && turns.restMs() === 0) return () => this.takeTurn(job);
+    if (job && turns.restMs() === 0) return () => this.takeTurn(job, firstMailFor(board, agent, job, workload));
 
     const mustPoll = cleaner.isDue || runs.some(({ worker }) => worker !== "unneeded");
     const timeoutMs = Math.min(
@@ -160,7 +160,7 @@ export class Loop {
     return () => waitFor(board, { folder: RUNS, timeoutMs }, () => hasChanged() || undefined);
   }
 
-  private async takeTurn(job: Job): Promise<void> {
+  private async takeTurn(job: Job, firstMail: number): Promise<void> {
     const { board, input } = this;
     const { agent } = input;
     const gates = input.gates ? "loop" : "agent";
@@ -173,7 +173,7 @@ export class Loop {
       WARLOCK_MAIN_CHECKOUT: board.checkout?.main ?? board.project,
     };
 
-    const batch: [number, number] = [firstMailFor(board, agent, job), 0];
+    const batch: [number, number] = [firstMail, 0];
     const turn = runTurn(board, input, { cwd, log, variables, batch, input: promptFor(agent, job, gates) });
     this.report({ event: "started", item, message: `started ${what}`, log: log.path });
     const { failure, read } = await this.keepingGates(turn);

@@ -6,33 +6,30 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { formatBoardMessage } from "../../store/mail/message-format";
+import { fillSampleBoard, NEWEST } from "./sample-board";
 
-/** The board is given old work up to this number, since only an old board runs the code of the index. */
-const OLD = 500;
-const OLD_FILES = 60;
-const [PLAIN, GATED] = [OLD + 1, OLD + 2];
+const [PLAIN, GATED] = [NEWEST + 1, NEWEST + 2];
 
 const REVIEW_LOOP = [
-  // The first view builds the index. That code is seldom needed, so it goes into the cache of a rare call.
-  `log --thread reviewer/${OLD}`,
+  // The first views build the index. That code is seldom needed, so it goes into the cache of a rare call.
+  `log --thread reviewer/${NEWEST}`,
   "add Orders --assignee worker --reviewer reviewer",
-  "send worker Hello --from reviewer",
-  "take",
+  "send reviewer Hello",
+  `log --thread reviewer/${NEWEST}`,
+  "take --by worker",
   `status ${PLAIN} ready-for-review`,
   `send reviewer Ready --item ${PLAIN} --ask --body Text`,
   "inbox reviewer",
-  `send reviewer More --item ${PLAIN}`,
   "status",
+  `log ${NEWEST}`,
   "watch reviewer --timeout 0",
   "watch reviewer --timeout 0.1",
   `status ${PLAIN}`,
   `comment ${PLAIN} Text`,
   `edit ${PLAIN} --title Invoices`,
   `send worker Review --item ${PLAIN} --verdict changes-requested --from reviewer --body Text`,
+  "send worker Review --item 2 --verdict approved --from reviewer",
   "inbox",
-  `log ${OLD}`,
-  `log ${PLAIN}`,
   "--version",
   "comment --help",
 ];
@@ -95,7 +92,7 @@ function play(project: string, format: string[]): void {
 
   run("git", ["init", "--initial-branch=main"]);
   board("init");
-  addOldWork(`${project}/.warlock/board`);
+  fillSampleBoard(`${project}/.warlock/board`);
   REVIEW_LOOP.forEach(board);
   hooks();
   board(`close ${PLAIN} Dropped`);
@@ -116,23 +113,6 @@ function play(project: string, format: string[]): void {
   // This only lets the check end. The code for waiting would slow the cache of a plain `status <id>`.
   delete env.WARLOCK_WARMING_CACHE;
   board(`status ${GATED} --until ready-for-review --timeout 10`);
-}
-
-function addOldWork(board: string): void {
-  const write = (file: string, text: string): void => {
-    fs.mkdirSync(path.dirname(`${board}/${file}`), { recursive: true });
-    fs.writeFileSync(`${board}/${file}`, text);
-  };
-  const at = new Date().toISOString();
-  for (let id = OLD; id > OLD - OLD_FILES; id--) {
-    const item = { id, title: "Old", state: "approved", createdAt: at, updatedAt: at, history: [] };
-    write(`items/${id}-old.json`, JSON.stringify(item));
-    write(
-      `to-reviewer/${id}-old.md`,
-      formatBoardMessage({ from: "worker", to: "reviewer", item: id, subject: "Old", at }),
-    );
-  }
-  for (const agent of ["worker", "reviewer"]) write(`cursors/${agent}`, `${OLD}\n`);
 }
 
 /** The installer's own board, repository, git hooks and signing key must stay out of this. */

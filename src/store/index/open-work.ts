@@ -94,7 +94,7 @@ function readAndSave(
 
   const { readSince } = files;
   const hasStaleRows = openItems.hasStaleRows || mail.hasStaleRows;
-  if (readSince !== undefined && (hasStaleRows || mostThatMaySettle(read, messages, rules) >= files.fewestToSave)) {
+  if (readSince !== undefined && (hasStaleRows || likelyToSettle(read, work, rules) >= files.fewestToSave)) {
     const newItems = openItems.newRows(rules.isFinished, readSince);
     const unsettledIds = new Set(openItems.filesToRead.map(({ number }) => number));
     for (const { number } of newItems) unsettledIds.delete(number);
@@ -110,10 +110,16 @@ function readAndSave(
   return { work, isSaved: false };
 }
 
-/** A quick count, so that a board with much open work does not pay at each view to learn that little has settled. */
-function mostThatMaySettle(items: BoardItem[], messages: MessageHead[], { isFinished }: SettlingRules): number {
-  const openIds = new Set<number | null>(items.filter((item) => !isFinished(item)).map(({ id }) => id));
-  return items.length - openIds.size + messages.filter(({ item }) => !openIds.has(item)).length;
+/**
+ * About how many of the files that were read can settle, so that a board with much open work does not pay at each view
+ * to learn that few do. Unread mail settles only if it was dealt with, which is seldom.
+ */
+function likelyToSettle(read: BoardItem[], { messages, inboxes }: OpenWork, { isFinished }: SettlingRules): number {
+  const openIds = new Set<number | null>(read.filter((item) => !isFinished(item)).map(({ id }) => id));
+  const cursors = new Map(inboxes.map(({ agent, cursor }) => [agent, cursor]));
+  return messages
+    .filter(({ item }) => !openIds.has(item))
+    .reduce((sum, { to, number }) => sum + (number > (cursors.get(to) ?? 0) ? 0.25 : 1), read.length - openIds.size);
 }
 
 /** Every unfinished item, and each finished one that those wait for. Perhaps more. It reads no mail if it can help it. */

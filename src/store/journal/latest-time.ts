@@ -11,11 +11,10 @@ export function readLatestTime(board: Board): number | undefined {
   return times.length > 0 ? Math.max(...times) : undefined;
 }
 
-/** Call it before the transaction lands. If that then fails, a time too late has been noted, which harms no order. */
+/** Call it, and sync `TIMES`, before the transaction lands. If that then fails, a time too late has been noted, which harms no order. */
 export function noteTime(board: Board, timeMs: number): void {
   makeFolders(board.directory, TIMES);
   ignoring("EEXIST", () => disk.createExclusively(`${board.directory}/${TIMES}/${timeMs}`, ""));
-  disk.syncFolder(`${board.directory}/${TIMES}`);
 }
 
 export function forgetTimesBefore(board: Board, timeMs: number): void {

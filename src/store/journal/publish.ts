@@ -2,7 +2,7 @@ import { ErrorCode, errnoOf, messageOf, WarlockError } from "../../errors";
 import { bestEffort, disk, makeFolders, randomName } from "../disk/disk";
 import { inaccessible } from "../disk/failures";
 import type { Board } from "../locate/board";
-import { JOURNAL, STAGING } from "../locate/layout";
+import { JOURNAL, STAGING, TIMES } from "../locate/layout";
 import type { Change } from "./change";
 import { finishSlot, stagedPath, targetsOf } from "./finish";
 import { fingerprint, type Manifest, slotExists, slotFile } from "./journal";
@@ -29,8 +29,7 @@ export function publish(change: Change): boolean {
   };
   try {
     checkTargets(board, targetsOf(manifest));
-    stage(board, slot, contents);
-    if (timeMs !== undefined) noteTime(board, timeMs);
+    stage(board, slot, contents, timeMs);
     // A later slot means that this one was taken, even if someone has deleted it since.
     if (slotExists(board, slot + 1)) return discard();
     linkSlot(board, manifestName, slot);
@@ -67,14 +66,16 @@ function manifestOf({ writes, seen, reservations }: Change, name: string): Manif
   return { files, reservations };
 }
 
-function stage(board: Board, slot: number, contents: Map<string, string>): void {
+function stage(board: Board, slot: number, contents: Map<string, string>, timeMs: number | undefined): void {
   makeFolders(board.directory, STAGING);
   for (const [name, text] of contents) disk.createExclusively(stagedPath(board, name), text);
+  if (timeMs !== undefined) noteTime(board, timeMs);
+
   // Written first and synced after, so that the file system can flush them together.
   for (const name of contents.keys()) disk.syncFile(stagedPath(board, name));
   // Before the first slot, nothing has yet made the journal's own folders durable.
-  for (const folder of slot === 1 ? [STAGING, JOURNAL, "."] : [STAGING])
-    disk.syncFolder(`${board.directory}/${folder}`);
+  const folders = [STAGING, ...(timeMs === undefined ? [] : [TIMES]), ...(slot === 1 ? [JOURNAL, "."] : [])];
+  for (const folder of folders) disk.syncFolder(`${board.directory}/${folder}`);
 }
 
 function linkSlot(board: Board, manifestName: string, slot: number): void {
