@@ -87,7 +87,8 @@ const forNode: Options = {
   esbuildPlugins: nodePlugins,
   esbuildOptions(options) {
     // The launcher runs a bundle as a vm.Script, where `import()` does not exist.
-    options.supported = { "dynamic-import": false };
+    // And if esbuild rewrote valibot's `\p{Emoji}` pattern as a call, it could not drop it, and every start would parse it.
+    options.supported = { "dynamic-import": false, "regexp-unicode-property-escapes": true };
     options.legalComments = "none";
     // Such as a `z.email` that src/cli/shared/zod.ts does not list.
     options.logOverride = { "import-is-undefined": "error" };

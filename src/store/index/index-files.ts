@@ -2,7 +2,7 @@ import { bestEffort, disk, ignoring, makeFolders, randomName, replaceFile } from
 import type { Snapshot } from "../journal/snapshot";
 import type { Board } from "../locate/board";
 import { INDEX } from "../locate/layout";
-import { folderStampOf, namesAddedSince } from "./listings";
+import { folderStampOf, Listing } from "./listings";
 import { type Differences, isTable, namesWithoutRow, staleRowsOf, type Table, tableOf } from "./tables";
 
 export const ITEM_COLUMNS = ["updatedMs", "isClosed", "isLeftToMerge"] as const;
@@ -103,7 +103,7 @@ export class IndexFiles {
     const check = stored && Math.abs(Date.now() - stored.atMs) < CHECK_LASTS_MS ? stored : undefined;
     const isAsChecked = check !== undefined && check.stamp === stamp;
     if (check && trustFolder) {
-      const added = isAsChecked ? [] : namesAddedSince(board, folder, check.stamp);
+      const added = isAsChecked ? [] : Listing.of(board, folder)?.addedSince(check.stamp);
       if (added) return { staleRows: [], otherNames: [...new Set([...check.otherNames, ...added])] };
     }
 

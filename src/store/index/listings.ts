@@ -8,8 +8,8 @@ import { INDEX } from "../locate/layout";
 // name". Any other change to the folder, by hand or by git, gives it a stamp at which no step ends. Then the listing is
 // not believed, and the next writer makes it anew.
 
-/** The first step is from "", and has all names that start with a digit, by number. Each name ends in a slash. */
-type Step = [from: string, to: string, names: string];
+/** The first step is from "". `added` is "" unless the folder gained a name. */
+type Step = [from: string, to: string, added: string];
 
 /** A folder is long once its files' numbers reach `fewestNames`. Tests lower both. */
 export const LISTING = { fewestNames: 400, mostSteps: 200 };
@@ -17,27 +17,56 @@ export const LISTING = { fewestNames: 400, mostSteps: 200 };
 /** A hand edit between a writer's two looks at the folder would pass for part of its own rename. So they must be close. */
 const LONGEST_STEP_MS = 10;
 
-/** The names in a folder that start with a digit. They stay one text, since making 10,000 strings of it takes 2 ms. */
+/**
+ * The names in a folder that start with a digit. Its file holds them in number order, each with a slash after it, then a
+ * NUL, and then the steps as JSON. The names stay one text, since making 10,000 strings of it takes 2 ms.
+ */
 export class Listing {
+  readonly steps: Step[];
   private readonly sorted: string;
-  private readonly added: string[];
 
   /** `undefined` unless the index knows the folder as it is now. */
   static of(board: Board, folder: string): Listing | undefined {
-    const steps = currentSteps(board, folder);
-    return steps && new Listing(steps);
+    const listing = Listing.stored(board, folder);
+    return listing?.endsAt(currentStamp(`${board.directory}/${folder}`)) ? listing : undefined;
   }
 
-  constructor([first, ...later]: Step[]) {
-    this.sorted = first?.[2] ?? "";
-    this.added = namesOf(later);
+  /** `undefined` unless each step starts where the one before it ends. */
+  static stored(board: Board, folder: string): Listing | undefined {
+    const file = listingFile(board, folder);
+    try {
+      if (!disk.stat(file)?.isFile()) return undefined;
+      const text = disk.readOwnText(file);
+      const end = text.indexOf("\0");
+      const steps: Step[] = JSON.parse(`[${text.slice(end + 1)}]`);
+      const follows = (step: Step, position: number): boolean =>
+        step[0] === (steps[position - 1]?.[1] ?? "") && typeof step[1] === "string" && typeof step[2] === "string";
+      return end > 0 && steps.length > 0 && steps.every(follows) ? new Listing(text.slice(0, end), steps) : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  private constructor(sorted: string, steps: Step[]) {
+    this.sorted = sorted;
+    this.steps = steps;
+  }
+
+  endsAt(stamp: string | undefined): boolean {
+    return this.steps.at(-1)?.[1] === stamp;
+  }
+
+  /** The names that the folder has gained since it had `stamp`, unless that was before the first step. */
+  addedSince(stamp: string): string[] | undefined {
+    const position = this.steps.findIndex((step) => step[1] === stamp);
+    return position < 0 ? undefined : namesAddedBy(this.steps.slice(position + 1));
   }
 
   /** At least the names with a number from `lowest` to `highest`, or if all are lower, those with the highest number. */
   around(lowest: number, highest: number): string[] {
     const last = this.numberAt(this.startOfName(this.sorted.length - 1));
     const names = this.sorted.slice(this.startOfNumber(Math.min(lowest, last)), this.startOfNumber(highest + 1));
-    return [...names.split("/").slice(0, -1), ...this.added];
+    return names.split("/").slice(0, -1).concat(namesAddedBy(this.steps));
   }
 
   /** Where the first name with this number or a higher one starts, by a binary search. */
@@ -60,13 +89,6 @@ export class Listing {
   }
 }
 
-/** The files that the board has put into a folder since it had `stamp`, if the index knows that nothing else happened. */
-export function namesAddedSince(board: Board, folder: string, stamp: string): string[] | undefined {
-  const steps = currentSteps(board, folder) ?? [];
-  const position = steps.findIndex(([, to]) => to === stamp);
-  return position < 0 ? undefined : namesOf(steps.slice(position + 1));
-}
-
 /**
  * Calls `rename`, which moves `file` into place, and notes that in its folder's listing. `rename` gives false if another
  * process did it first, and `isAlone` whether no other transaction can have touched the folder meanwhile.
@@ -74,8 +96,8 @@ export function namesAddedSince(board: Board, folder: string, stamp: string): st
 export function renameAndNote(board: Board, file: string, rename: () => boolean, isAlone: () => boolean): void {
   const [folder = "", name = "", deeper] = file.split("/");
   const number = deeper ? Number.NaN : Number.parseInt(name, 10);
-  const steps = number >= 0 ? readSteps(board, folder) : undefined;
-  if (!steps && !(number >= LISTING.fewestNames)) return void rename();
+  const listing = number >= 0 ? Listing.stored(board, folder) : undefined;
+  if (!listing && !(number >= LISTING.fewestNames)) return void rename();
 
   const place = `${board.directory}/${folder}`;
   const startedMs = Date.now();
@@ -85,13 +107,14 @@ export function renameAndNote(board: Board, file: string, rename: () => boolean,
   bestEffort(() => {
     const to = seal(place);
     if (!to || !isAlone()) return;
-    const isUnbroken = steps && steps.at(-1)?.[1] === from && steps.length < LISTING.mostSteps;
-    if (isUnbroken && Math.abs(Date.now() - startedMs) <= LONGEST_STEP_MS) {
-      const isNew = !new Listing(steps).around(number, number).includes(name);
-      disk.append(listingFile(board, folder), `,${JSON.stringify([from, to, isNew ? `${name}/` : ""])}`);
+
+    const wasQuick = Math.abs(Date.now() - startedMs) <= LONGEST_STEP_MS;
+    if (listing?.endsAt(from) && listing.steps.length < LISTING.mostSteps && wasQuick) {
+      const added = listing.around(number, number).includes(name) ? "" : name;
+      disk.append(listingFile(board, folder), `,${JSON.stringify([from, to, added])}`);
     } else {
       makeFolders(board.directory, INDEX);
-      replaceFile(listingFile(board, folder), JSON.stringify(["", to, inNumberOrder(disk.list(place))]));
+      replaceFile(listingFile(board, folder), `${inNumberOrder(disk.list(place))}\0${JSON.stringify(["", to, ""])}`);
     }
   });
 }
@@ -117,27 +140,8 @@ function currentStamp(place: string): string | undefined {
   return stats?.isDirectory() ? folderStampOf(stats) : undefined;
 }
 
-function currentSteps(board: Board, folder: string): Step[] | undefined {
-  const steps = readSteps(board, folder);
-  return steps?.at(-1)?.[1] === currentStamp(`${board.directory}/${folder}`) ? steps : undefined;
-}
-
-/** None unless each step starts where the one before it ends. */
-function readSteps(board: Board, folder: string): Step[] | undefined {
-  const file = listingFile(board, folder);
-  try {
-    if (!disk.stat(file)?.isFile()) return undefined;
-    const steps: Step[] = JSON.parse(`[${disk.readOwnText(file)}]`);
-    const follows = ([from, to, names]: Step, position: number): boolean =>
-      from === (steps[position - 1]?.[1] ?? "") && typeof to === "string" && typeof names === "string";
-    return steps.length > 0 && steps.every(follows) ? steps : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-function namesOf(steps: Step[]): string[] {
-  return steps.flatMap(([, , names]) => names.slice(0, -1) || []);
+function namesAddedBy(steps: Step[]): string[] {
+  return steps.map((step) => step[2]).filter(Boolean);
 }
 
 function inNumberOrder(names: string[]): string {

@@ -160,12 +160,15 @@ test("after a kill at any write of a send, the listing is right or is not believ
   }
 });
 
-test.each(["", "null", "[]", '["","x"', '["","x",7]', "\0\0\0"])("a listing that holds %j is made anew", (text) => {
-  const project = longBoard();
-  project.write(`${BOARD}/.local/index/to-worker.listing`, text);
-  expect(send(project).number).toBe(5);
-  expect(recalled(project)).toEqual(listed(project));
-});
+test.each(["", "0001-a.md/", "0001-a.md/\0", '0001-a.md/\0["","x"', "0001-a.md/\0null", "\0\0\0"])(
+  "a listing that holds %j is made anew",
+  (text) => {
+    const project = longBoard();
+    project.write(`${BOARD}/.local/index/to-worker.listing`, text);
+    expect(send(project).number).toBe(5);
+    expect(recalled(project)).toEqual(listed(project));
+  },
+);
 
 test("where a folder's time cannot be set, as for another user, a send works without a word", () => {
   const project = longBoard();
