@@ -18,7 +18,7 @@ export interface Timed {
  * transaction, after reading what the change is about. A time given with `now` is recorded as it is.
  */
 export function stamp(change: Change, { now }: Timed = {}): string {
-  if (now !== undefined) return currentTime({ now });
+  if (now !== undefined) return currentDate({ now }).toISOString();
   change.timeMs = Math.max(Date.now(), (change.timeMs ?? previousTime(change)) + 1);
 
   // An item or an ask that came by git may bear a faster clock's time. That is not noted for the whole board, since
@@ -50,12 +50,12 @@ function timeIn(file: string, text: string): number {
   return timeMs < Date.UTC(9999, 0) ? timeMs : 0;
 }
 
-export function currentTime({ now = (): Date => new Date() }: Timed): string {
+export function currentDate({ now = (): Date => new Date() }: Timed): Date {
   const date: unknown = typeof now === "function" && now();
   if (!(date instanceof Date) || Number.isNaN(date.getTime())) {
     throw badArgument("Invalid now: give a function that returns a Date.");
   }
-  return date.toISOString();
+  return date;
 }
 
 /** For a stable sort into time order. UTC ISO times sort as text. */

@@ -6,7 +6,7 @@ import { isBare } from "../../store/locate/checkout";
 import { createBoard } from "../../store/locate/create";
 import { BOARD_DIRECTORY, BOARD_FILE } from "../../store/locate/layout";
 import type { Whereabouts } from "../../store/locate/locate";
-import { currentTime } from "../clock";
+import { currentDate } from "../clock";
 import { NOW, operation } from "../operation";
 
 export interface InitResult {
@@ -23,7 +23,7 @@ export const init = operation(
   (whereabouts: Whereabouts, input): { board: Board; result: InitResult } => {
     const { board, created, gitignoreUpdated, tracked } = createBoard(
       whereabouts,
-      currentTime(input),
+      currentDate(input).toISOString(),
       input.track === true,
     );
     if (input.track && board.checkout) warnIfStillIgnored(board);

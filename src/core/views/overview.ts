@@ -3,7 +3,7 @@ import { milliseconds } from "../../fields/values";
 import { BOARD_STATES, type BoardItem, type BoardState } from "../../store/items/item-format";
 import { readBoard } from "../../store/journal/snapshot";
 import type { Board } from "../../store/locate/board";
-import { currentTime } from "../clock";
+import { currentDate } from "../clock";
 import { openAsks } from "../mail/asks";
 import { NOW, operation } from "../operation";
 import { lookUpAmong, unmetDependencies } from "../rules/dependencies";
@@ -156,7 +156,7 @@ function unreadByAgent(contents: Contents): Overview["unread"] {
 
 function staleWork({ items, messages }: Contents, input: OverviewInput): Activity[] {
   const lookUp = lookUpAmong(items);
-  const threshold = Date.parse(currentTime(input)) - (input.staleAfterMs ?? DEFAULT_STALE_AFTER_MS);
+  const threshold = currentDate(input).getTime() - (input.staleAfterMs ?? DEFAULT_STALE_AFTER_MS);
   const lastWord = new Map<number | null, string>();
   for (const { item, at } of messages) if (at > (lastWord.get(item) ?? "")) lastWord.set(item, at);
   const asks = openAsks(messages, lookUp);

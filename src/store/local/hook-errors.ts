@@ -31,15 +31,13 @@ export function inspectHooks({ board }: { board: Board }): Finding[] {
 
 /** By host, the errors of the last days that came after its latest recovery. */
 function recentErrors(board: Board): Map<string, string[]> {
-  const since = new Date(Date.now() - DAYS_THAT_COUNT * 86_400_000).toISOString();
-  const entries = (new LocalFile(board, LOG).read() ?? "").matchAll(
-    /^(\S+) ([a-z]+) (?:as .*?: (".*")|works again)\r?$/gm,
-  );
+  const sinceMs = Date.now() - DAYS_THAT_COUNT * 86_400_000;
+  const entries = new LocalFile(board, LOG).read()?.matchAll(/^(\S+) ([a-z]+) (?:as .*?: (".*")|works again)\r?$/gm);
 
   const errors = new Map<string, string[]>();
-  for (const [, at = "", host = "", message] of entries) {
+  for (const [, at = "", host = "", message] of entries ?? []) {
     if (message === undefined) errors.delete(host);
-    else if (at >= since) errors.set(host, [...(errors.get(host) ?? []), message]);
+    else if (Date.parse(at) >= sinceMs) errors.set(host, [...(errors.get(host) ?? []), message]);
   }
   return errors;
 }

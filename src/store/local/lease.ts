@@ -72,7 +72,8 @@ export class Lease {
 
 /** Whether a loop runs for this agent just now. */
 export function isLeased(board: Board, agent: string): boolean {
-  return liveHolderIn(fileOf(board, agent, lastNumbers(board).get(agent) ?? 0)) !== undefined;
+  const last = lastNumbers(board).get(agent);
+  return last !== undefined && liveHolderIn(fileOf(board, agent, last)) !== undefined;
 }
 
 /** The folders in which some agent's command runs now. */
@@ -87,7 +88,7 @@ function fileOf(board: Board, agent: string, number: number): LocalFile {
 function lastNumbers(board: Board): Map<string, number> {
   const numbers = new Map<string, number>();
   for (const name of listLocalFiles(board)) {
-    const [, agent, number] = name.match(FILE_NAME) ?? [];
+    const [, agent, number] = (name.startsWith("lease-") && name.match(FILE_NAME)) || [];
     if (agent) numbers.set(agent, Math.max(Number(number), numbers.get(agent) ?? 0));
   }
   return numbers;

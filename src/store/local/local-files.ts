@@ -17,12 +17,13 @@ export class LocalFile {
   /** `parent` is the board folder that the file belongs to, such as `runs/3`. */
   constructor(board: Board, name: string, parent = ".") {
     this.board = board;
-    this.folder = path.posix.join(parent, ".local");
+    this.folder = parent === "." ? ".local" : `${parent}/.local`;
     this.path = path.join(board.directory, this.folder, name);
   }
 
   read(): string | undefined {
-    return bestEffort(() => disk.read(this.path).toString());
+    // Most that a hook asks for are not there, and a failed read costs ten times as much as a `stat`.
+    return bestEffort(() => disk.stat(this.path) && disk.read(this.path).toString());
   }
 
   /** Whole or not at all, whoever else writes it. */
