@@ -26,6 +26,7 @@ const EVERYDAY_CACHES = [
   ...[
     "add-1",
     "take-0",
+    "take-run-",
     "status-1",
     "status-2",
     "send-2",
@@ -35,7 +36,15 @@ const EVERYDAY_CACHES = [
     "submit-2",
     "run-next.",
   ].flatMap((kind) => [`${kind}json`, `${kind}text`]),
-  ...["hook-1text", "hook-policy-start", "hook-policy-stop", "hook-guard-command", "mcp-0text"],
+  ...[
+    "hook-1text",
+    "hook-policy-start",
+    "hook-policy-stop",
+    "hook-turn-start",
+    "hook-turn-stop",
+    "hook-guard-command",
+    "mcp-0text",
+  ],
   ...["chokidar-shared", "commander-shared", "picomatch-shared", "zod-shared"],
 ];
 

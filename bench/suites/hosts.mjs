@@ -46,6 +46,7 @@ export default async function hosts(bench) {
     await hook("before a command, live run", SHELL);
     await hook("before an edit, live run", EDIT);
     await hook("after a tool, live run", AFTER, 1.3);
+    await hook("stop, live run", { hook_event_name: "Stop" }, undefined, otherWrite);
   }
 }
 

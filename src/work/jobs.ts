@@ -6,7 +6,7 @@ import { byPriority, nextMoveOn } from "../core/rules/next-move";
 import { hasLiveRun, reviewerOf } from "../core/rules/run-rules";
 import { HUMAN } from "../core/rules/states";
 import { type Contents, readOpenContents, unattendedMail } from "../core/views/contents";
-import { takeableItems } from "../runs/backlog/take";
+import { takeableItems } from "../runs/backlog/take-with";
 import type { RunView } from "../runs/operations/view";
 import type { BoardItem } from "../store/items/item-format";
 import { readBoard } from "../store/journal/snapshot";

@@ -37,6 +37,7 @@ export const main: Main = async (argv, load) => {
 
     const answer = await runHook(parse(argv), {
       policy: (use) => load("hook-policy", use),
+      turn: (use) => load("hook-turn", use),
       mail: () => load("hook-mail", "notice"),
       guard: (use) => load("hook-guard", use),
     });

@@ -1,24 +1,27 @@
-import { takeWork } from "../../runs/backlog/take";
-import { ACTIONS } from "../launch/catalog";
-import { mainOf } from "../main";
-import { withWaitingLine } from "../output/waiting-line";
-import { nextText } from "../run/outcome";
-import { itemDetails, itemLine } from "../text/item";
-import { paragraphs } from "../text/layout";
+import { mayHaveConfig } from "../../core/rules/flows";
+import { takeWith } from "../../runs/backlog/take-with";
+import type { Main } from "../launch/dispatch";
+import { present, runnable } from "../main";
+import { takeAction } from "../run/take";
 
-export const main = mainOf({
-  name: "take",
-  summary: ACTIONS.take,
-  fields: takeWork.fields,
-  words: ["id"],
-  examples: ["take --by implementer", "take 3 --by implementer", "take --by implementer --timeout 90 --json"],
-  async run(input, call) {
-    const result = await withWaitingLine(call, () => "Taking an item", call.perform(takeWork, input));
-    const { item, run } = result;
-    return {
-      result,
-      text: (style) =>
-        `Took ${run ? paragraphs(itemLine(style, item), nextText(style, run)) : itemDetails(style, item, false)}`,
-    };
-  },
-});
+// The engine of runs would double this bundle. So a call that needs it, which shows before anything is changed, is passed
+// whole to the bundle that has it.
+
+class NeedsRuns extends Error {}
+
+function needRuns(): never {
+  throw new NeedsRuns();
+}
+
+const TAKE = takeAction(takeWith({ planRun: needRuns, startRun: needRuns, restoreItemsOfRuns: needRuns }));
+
+export const main: Main = (argv, load) =>
+  runnable(TAKE, async (input, call) => {
+    try {
+      if (mayHaveConfig(call.board)) needRuns();
+      return await present(call, await TAKE.run(input, call));
+    } catch (error) {
+      if (!(error instanceof NeedsRuns)) throw error;
+      return load<{ main: Main }>("take-run", call.asJson ? "json" : "text").main(argv, load);
+    }
+  })(argv);

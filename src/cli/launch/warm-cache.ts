@@ -8,7 +8,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { fillSampleBoard, NEWEST } from "./sample-board";
 
-const [PLAIN, GATED] = [NEWEST + 1, NEWEST + 2];
+const [PLAIN, GATED, TAKEN] = [NEWEST + 1, NEWEST + 2, NEWEST + 3];
 
 const REVIEW_LOOP = [
   // The first views build the index. That code is seldom needed, so it goes into the cache of a rare call.
@@ -110,6 +110,7 @@ function play(project: string, format: string[]): void {
 
   commit("totals.txt", "Text");
   board(`submit ${GATED} Done`);
+  ["add Fees --flow change", `take ${TAKEN} --by other`].forEach(board);
   // This only lets the check end. The code for waiting would slow the cache of a plain `status <id>`.
   delete env.WARLOCK_WARMING_CACHE;
   board(`status ${GATED} --until ready-for-review --timeout 10`);

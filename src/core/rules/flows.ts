@@ -52,17 +52,24 @@ function committedChoices(board: Board): Choices {
   return choices;
 }
 
+/** Most projects have no config, and must not pay for git to learn that. */
+export function mayHaveConfig(board: Board): boolean {
+  return disk.stat(`${board.directory}/${RUNS}`) !== undefined || hasDraft(board);
+}
+
+function hasDraft(board: Board): boolean {
+  const checkout = findCheckout(board.project) ?? board.checkout;
+  return [checkout?.main, board.checkout?.top].some((folder) => folder && disk.stat(`${folder}/${CONFIG_FILE}`));
+}
+
 function readChoices(board: Board): Choices {
   const checkout = findCheckout(board.project) ?? board.checkout;
-  if (!checkout) return {};
-  // Most projects have no config, and must not pay for git to learn that.
-  const drafts = [checkout.main, board.checkout?.top ?? checkout.main].map((folder) => `${folder}/${CONFIG_FILE}`);
-  if (![...drafts, `${board.directory}/${RUNS}`].some((file) => disk.stat(file))) return {};
+  if (!checkout || !mayHaveConfig(board)) return {};
 
   const source = defaultBranch(checkout.main);
   const bytes = source && fileAt(checkout.main, `refs/heads/${source}`, CONFIG_FILE);
   if (!bytes) {
-    if (drafts.some((file) => disk.stat(file)))
+    if (hasDraft(board))
       board.warnings.add(`${CONFIG_FILE} has no effect until it is committed to ${source ?? "main"}.`);
     return {};
   }

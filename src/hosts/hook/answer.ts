@@ -1,33 +1,28 @@
 import { recordRunEvent } from "../../runs/operations/hand-in";
 import { readLiveRuns } from "../../runs/operations/view";
-import { logHookRecovery } from "../../store/local/hook-errors";
 import { type Hook, type HookAnswer, itemOfRunCall, replyOf } from "./event";
-import { noteDriver, ownRuns } from "./own-runs";
-import { actOnPrompt, noteScheduledPrompts } from "./prompt";
+import { noteDriver, readRuns } from "./own-runs";
+import { actOnPrompt } from "./prompt";
+import { noteScheduledPrompts } from "./scheduled";
 import { isDrivenElsewhere, withOpenBoard } from "./session";
-import { briefing } from "./start";
-import { reasonToGoOn } from "./stop";
-import { endIdleness, wakeWhenNeeded } from "./waiter";
+import { endIdleness } from "./turn/idle";
+import { answerTurn } from "./turn/turn";
+import { wakeWhenNeeded } from "./waiter";
 
 /** All but the guard before a tool and the mail notice after one, which have bundles of their own. */
 export function answer(located: Hook): HookAnswer {
   const hook = withOpenBoard(located);
   switch (hook.event.moment) {
-    case "start": {
-      const text = briefing(hook);
-      logHookRecovery(hook.board, hook.host.name);
-      return replyOf(hook, "context", text);
-    }
+    case "start":
+    case "stop":
+      return answerTurn(hook, readRuns);
     case "prompt":
       endIdleness(hook);
       return replyOf(hook, "context", actOnPrompt(hook));
     case "afterTool":
       if (hook.event.scheduledPrompts.length > 0) noteScheduledPrompts(hook);
-      if (itemOfRunCall(hook.event)) noteDriver(hook);
+      if (itemOfRunCall(hook.event)) noteDriver(hook, readLiveRuns(hook.board));
       return undefined;
-    case "stop":
-      noteScheduledPrompts(hook);
-      return replyOf(hook, "keepGoing", reasonToGoOn(hook));
     case "subagent":
       noteSubagent(hook);
       return undefined;
@@ -49,6 +44,6 @@ export async function wait(hook: Hook): Promise<HookAnswer> {
 function noteSubagent(hook: Hook): void {
   const { board, agent, event } = hook;
   const transcript = event.subagentTranscript ? `, whose transcript is ${event.subagentTranscript}` : "";
-  for (const run of ownRuns(hook, readLiveRuns(board)).filter((own) => !isDrivenElsewhere(hook, own)))
+  for (const run of readRuns(hook).own.filter((own) => !isDrivenElsewhere(hook, own)))
     recordRunEvent(board, run.item, { kind: "subagent", by: agent, summary: `used a subagent${transcript}` });
 }

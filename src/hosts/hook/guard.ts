@@ -28,9 +28,10 @@ interface Denial {
 export function guardTool(located: Hook): HookAnswer {
   const hook = withOpenBoard(located);
   const { board, agent } = hook;
-  noteDriver(hook);
+  const live = readLiveRuns(board);
+  noteDriver(hook, live);
 
-  const denial = firstDenial(hook);
+  const denial = firstDenial(hook, live);
   if (!denial) return undefined;
   try {
     // Without the command line, which may hold a secret.
@@ -41,10 +42,8 @@ export function guardTool(located: Hook): HookAnswer {
   return replyOf(hook, "deny", denial.reason);
 }
 
-function firstDenial(hook: Hook): Denial | undefined {
-  let live: RunView[] | undefined;
+function firstDenial(hook: Hook, live: RunView[]): Denial | undefined {
   for (const intent of intentsOf(hook.event)) {
-    live ??= readLiveRuns(hook.board);
     const denial =
       intent.kind === "close"
         ? forPerson(

@@ -27,6 +27,7 @@ export interface HookCall {
 /** `use` names the kind of call, since each kind has a code cache of its own. */
 export interface Bundles {
   policy(use: string): typeof import("./answer");
+  turn(use: string): typeof import("./turn/turn");
   guard(use: string): typeof import("./guard");
   mail(): typeof import("./mail-notice");
 }
@@ -60,6 +61,8 @@ function route(hook: Hook, bundles: Bundles): HookAnswer {
   const needsLiveRun = event.moment === "beforeTool" || event.moment === "subagent";
   if (needsLiveRun && !mayHaveLiveRun(board.project)) return undefined;
   if (event.moment === "beforeTool") return bundles.guard(event.command ? "command" : "edit").guardTool(hook);
+  const isTurn = event.moment === "start" || event.moment === "stop";
+  if (isTurn && !mayHaveLiveRun(board.project)) return bundles.turn(event.moment).answerWithoutRuns(hook);
   if (event.moment !== "afterTool") return bundles.policy(event.moment).answer(hook);
 
   const leavesNote = event.scheduledPrompts.length > 0 || (itemOfRunCall(event) && mayHaveLiveRun(board.project));

@@ -5,19 +5,21 @@ import { worktreeHolding } from "../../runs/steps/edit-rules";
 import { bestEffort } from "../../store/disk/disk";
 import { readBoard } from "../../store/journal/snapshot";
 import { driverNote } from "../../store/local/hook-files";
-import { mayHaveLiveRun } from "../../store/runs/live-runs";
 import { realPlace } from "../paths";
 import { type Hook, type HookEvent, itemOfRunCall } from "./event";
 import { driverOf, isInLoop, isUnattended } from "./session";
 
-/** Most boards have none, which one `stat` shows. */
-export function liveRunsOf({ board }: Hook): RunView[] {
-  return mayHaveLiveRun(board.project) ? readLiveRuns(board) : [];
-}
+/** Gives the board's live runs, and those of them that are the hook's own. */
+export type ReadRuns = (hook: Hook) => { live: RunView[]; own: RunView[] };
+
+export const readRuns: ReadRuns = (hook) => {
+  const live = readLiveRuns(hook.board);
+  return { live, own: ownRuns(hook, live) };
+};
 
 /** The runs that are assigned to the hook's agent, or whose worktree holds the event's folder or one of `places`. */
 export function ownRuns({ board, agent, event }: Hook, live: RunView[], places: string[] = []): RunView[] {
-  const real = live.length > 0 ? [event.cwd, ...places].map(realPlace) : [];
+  const real = [event.cwd, ...places].map(realPlace);
   return live
     .filter((run) => run.assignee === agent || real.some((place) => worktreeHolding(run, place)))
     .flatMap((run) => {
@@ -49,12 +51,12 @@ export function becomeDriver(hook: Hook, run: RunView): void {
 }
 
 /** A session that calls the board about a run, or is in its worktree, drives it if none does. Only work takes it from another. */
-export function noteDriver(hook: Hook): void {
+export function noteDriver(hook: Hook, live: RunView[]): void {
   const { event } = hook;
   const holds = (run: RunView, places: string[]): boolean =>
     places.some((place) => worktreeHolding(run, realPlace(place)));
 
-  for (const run of liveRunsOf(hook)) {
+  for (const run of live) {
     const called = itemOfRunCall(event);
     const isUndriven = driverOf(hook, run) === undefined;
     const isHere = holds(run, [event.cwd, ...event.files]);

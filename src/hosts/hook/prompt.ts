@@ -3,12 +3,13 @@ import { HUMAN } from "../../core/rules/states";
 import { ErrorCode, hasCode, messageOf } from "../../errors";
 import type { Decision } from "../../runs/engine/decisions";
 import { answerRun, approveRun, rejectRun, retryRun } from "../../runs/operations/person";
-import { type RunView, readLiveRuns } from "../../runs/operations/view";
+import type { RunView } from "../../runs/operations/view";
 import { logHookError } from "../../store/local/hook-errors";
 import { passedOverNote, scheduledNote } from "../../store/local/hook-files";
 import { type Hook, OUR_PREFIX } from "./event";
-import { awaitsPerson, awaitsReviewer, ownRuns } from "./own-runs";
+import { awaitsPerson, awaitsReviewer, readRuns } from "./own-runs";
 import { isPlainAnswer } from "./plain-answer";
+import { wasScheduled } from "./scheduled";
 import { callerOfPrompt, isDrivenElsewhere } from "./session";
 
 /** A whole message: "approve", "retry 3", "reject: too big", "answer 3: the first", or "#3 the first". */
@@ -21,8 +22,6 @@ const DECISION_FORMS = [
 /** A slash command, or a tag: hosts put one around subagents' reports, other sessions' messages and hooks' replies. */
 const NOT_TYPED_TO_THE_AGENT = /^(<[a-z]+[-_][a-z_-]+[\s>]|\/[\w:-]+(\s|$))/i;
 const NOUNS = { approve: "approval", reject: "rejection", retry: "retry", answer: "answer" };
-/** Hosts cut a long scheduled prompt short when they list it. */
-const COMPARED_CHARACTERS = 200;
 
 interface Typed {
   decision: Decision;
@@ -35,11 +34,11 @@ export function actOnPrompt(hook: Hook): string | undefined {
   const prompt = hook.event.prompt.trim();
   if (!prompt || NOT_TYPED_TO_THE_AGENT.test(prompt) || prompt.includes(OUR_PREFIX)) return undefined;
   const caller = callerOfPrompt(hook);
-  const runs = caller.isPerson ? ownRuns(hook, readLiveRuns(hook.board)) : [];
+  const runs = caller.isPerson ? readRuns(hook).own : [];
   if (runs.length === 0) return undefined;
 
   const typed = parseDecision(prompt);
-  if (scheduledPrompts(hook).includes(prompt.slice(0, COMPARED_CHARACTERS)))
+  if (wasScheduled(hook, prompt))
     return (
       typed &&
       "This is the text of a scheduled prompt, so it decided nothing. The user can decide with `board run` in their own terminal."
@@ -63,20 +62,6 @@ export function actOnPrompt(hook: Hook): string | undefined {
 function whereToGiveVerdict({ agent }: Hook, { item, assignee }: RunView): string {
   const send = `board send ${assignee ?? agent} "<why>" --from ${HUMAN} --item ${item} --verdict approved`;
   return `Nothing was recorded: item ${item} waits for the user's review, which cannot be given in this chat. Tell them to give the verdict on the page (\`board serve\`), or in their own terminal: ${send} (or changes-requested)`;
-}
-
-/** Remembers what the model has scheduled, since such a prompt later arrives just like one that was typed. */
-export function noteScheduledPrompts({ board, agent, event }: Hook): void {
-  const note = scheduledNote(board, agent, event.session);
-  const earlier = note.read() ?? [];
-  const prompts = event.scheduledPrompts.map((prompt) => prompt.trim().slice(0, COMPARED_CHARACTERS));
-  const all = event.moment === "stop" ? prompts : [...earlier, ...prompts];
-  if (all.join() !== earlier.join()) note.write(all);
-}
-
-/** Of all the agent's sessions, since a schedule can outlast the session that made it. */
-function scheduledPrompts({ board, agent, event }: Hook): string[] {
-  return scheduledNote(board, agent, event.session).readAll().flat();
 }
 
 function parseDecision(prompt: string): Typed | undefined {

@@ -1,5 +1,4 @@
 import { ErrorCode, hasCode } from "../../errors";
-import { spawnSelf } from "../../process/self";
 import { catchUpPausedRuns } from "../../runs/engine/catch-up";
 import { readLiveRuns } from "../../runs/operations/view";
 import { randomName } from "../../store/disk/disk";
@@ -8,9 +7,10 @@ import { changeDetector, waitFor } from "../../store/journal/wait";
 import { idleNote, inboxStamp, waiterNote } from "../../store/local/hook-files";
 import { inboxOf } from "../../store/mail/inbox-files";
 import { WAITER_SECONDS } from "../hosts";
-import { agendaOf, type Duty } from "./duties";
 import { type Hook, OUR_PREFIX } from "./event";
-import { driverOf, isUnattended } from "./session";
+import { readRuns } from "./own-runs";
+import { agendaOf, type Duty } from "./turn/duties";
+import { mayHaveWaiter } from "./turn/idle";
 
 // A waiter is a background process that wakes an idle session when it has a new duty. Each agent has at most one.
 
@@ -18,31 +18,11 @@ const COMMAND_TIMEOUT_MS = 30_000;
 /** On a busy board, a waiter spends at most this share of its time on rereading. Its own mail makes it read at once. */
 const BUSIEST_SHARE = 0.02;
 const CATCH_UP_SECONDS = 5;
-/** A waiter touches its note at least every ten seconds, so one whose note is older than this was killed. */
-const SILENT_WAITER_MS = 30_000;
-
-/** Notes that the session is idle, and which duties it had, so that only later ones wake it. */
-export function becomeIdle(hook: Hook, duties: Duty[]): void {
-  const { host, agent, board, event } = hook;
-  if (!mayHaveWaiter(hook)) return;
-  idleNote(board, agent).write({ session: event.session, duties: duties.map(({ key }) => key) });
-
-  // Claude Code starts its waiter itself, as a second stop hook. Codex's needs the session's id on a command line.
-  if (host.wake === "exit-code" || !/^\w[\w.:-]*$/.test(event.session)) return;
-  const flags = ["--as", agent, "--root", board.project, "--wake", "--session", event.session];
-  spawnSelf(["hook", host.name, ...flags], { cwd: board.cwd, detached: true, stdio: "ignore" }).unref();
-}
-
-/** A session that has ended needs no wake-up. Nor does a busy one, which hears of its work when it next stops. */
-export function endIdleness({ board, agent, event }: Hook): void {
-  const idle = idleNote(board, agent);
-  if (idle.read()?.session === event.session) idle.remove();
-}
 
 /** Waits for work, then runs the host's wake-up command, or returns the text for a host that wakes by exit code. */
 export async function wakeWhenNeeded(hook: Hook): Promise<string | undefined> {
   const { host, agent, board, event } = hook;
-  if (!host.wake || !mayHaveWaiter(hook) || !(await awaitNewDuty(hook))) return undefined;
+  if (!host.wake || !mayHaveWaiter(hook, readLiveRuns(board)) || !(await awaitNewDuty(hook))) return undefined;
 
   const text = `${OUR_PREFIX} There is new work for ${agent} on the board. See: board inbox ${agent}`;
   if (host.wake === "exit-code") return text;
@@ -56,17 +36,6 @@ export async function wakeWhenNeeded(hook: Hook): Promise<string | undefined> {
     windowsHide: true,
   });
   return undefined;
-}
-
-/** An agent has one waiter. This session takes it over, unless the idle session that has it drives a run and this one drives none. */
-function mayHaveWaiter(hook: Hook): boolean {
-  const { host, board, agent, event } = hook;
-  if (!host.wake || isUnattended(hook)) return false;
-
-  const idleSession = idleNote(board, agent).read()?.session ?? event.session;
-  if (idleSession === event.session || waiterNote(board, agent).ageMs() > SILENT_WAITER_MS) return true;
-  const drivers = readLiveRuns(board).map((run) => driverOf(hook, run));
-  return drivers.includes(event.session) || !drivers.includes(idleSession);
 }
 
 /** True once the session is idle and has a duty that it did not have when it stopped. */
@@ -138,7 +107,7 @@ function dutyReader(hook: Hook, onDue: () => void): () => Duty[] {
     }
 
     hasChanged = changeDetector(board, inboxOf(agent).folder);
-    duties = agendaOf(hook).duties;
+    duties = agendaOf(hook, readRuns(hook)).duties;
     [mailStamp, nextRead] = [stamp, started + (process.uptime() - started) / BUSIEST_SHARE];
     return duties;
   };

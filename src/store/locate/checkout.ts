@@ -19,7 +19,7 @@ const MAIN_CHECKOUT_NOTE = "warlock-main-checkout";
 export function findCheckout(folder: string): Checkout | undefined {
   // A `.git` in a board, or in its `cursors` folder, is a decoy that only keeps `git clean` away.
   const isInBoard = (above: string): boolean => isBoardFolder(above) || isBoardFolder(path.dirname(above));
-  const top = foldersUpFrom(folder).find((above) => entryAt(path.join(above, ".git")) && !isInBoard(above));
+  const top = foldersUpFrom(folder).find((above) => entryAt(`${above}/.git`) && !isInBoard(above));
   if (top === undefined) return undefined;
 
   const gitDirectory = gitDirectoryOf(top);

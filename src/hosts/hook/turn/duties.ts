@@ -1,16 +1,16 @@
-import { counted } from "../../core/counted";
-import { type ItemLookup, lookUpAmong } from "../../core/rules/dependencies";
-import { latestMove } from "../../core/rules/history";
-import { HUMAN } from "../../core/rules/states";
-import { readOpenContents } from "../../core/views/contents";
-import { type InboxItem, type InboxMessage, type InboxView, inboxViewOf } from "../../core/views/inbox";
-import { currentWorkTurn } from "../../process/work-turn";
-import type { RunView } from "../../runs/operations/view";
-import { readBoard } from "../../store/journal/snapshot";
-import { currentBatch } from "../../store/mail/batch";
-import type { Hook } from "./event";
-import { awaitsPerson, awaitsReviewer, isWorkerOf, liveRunsOf, ownRuns } from "./own-runs";
-import { isDrivenElsewhere, isLeftToLoop } from "./session";
+import { counted } from "../../../core/counted";
+import { type ItemLookup, lookUpAmong } from "../../../core/rules/dependencies";
+import { latestMove } from "../../../core/rules/history";
+import { HUMAN } from "../../../core/rules/states";
+import { readOpenContents } from "../../../core/views/contents";
+import { type InboxItem, type InboxMessage, type InboxView, inboxViewOf } from "../../../core/views/inbox";
+import { currentWorkTurn } from "../../../process/work-turn";
+import type { RunView } from "../../../runs/operations/view";
+import { readBoard } from "../../../store/journal/snapshot";
+import { currentBatch } from "../../../store/mail/batch";
+import type { Hook } from "../event";
+import { awaitsPerson, awaitsReviewer, isWorkerOf, type ReadRuns } from "../own-runs";
+import { isDrivenElsewhere, isLeftToLoop } from "../session";
 
 /** Something that the board expects of an agent now. */
 export interface Duty {
@@ -40,10 +40,8 @@ export interface Agenda {
 
 const LINES_SHOWN = 5;
 
-export function agendaOf(hook: Hook): Agenda {
+export function agendaOf(hook: Hook, { live, own: runs }: ReturnType<ReadRuns>): Agenda {
   const { board, agent } = hook;
-  const live = liveRunsOf(hook);
-  const runs = ownRuns(hook, live);
   const contents = readOpenContents(readBoard(board));
   const inbox = inboxViewOf(contents, agent);
 

@@ -1,30 +1,29 @@
-import { currentWorkTurn } from "../../process/work-turn";
-import { decisionsFor } from "../../runs/engine/decisions";
-import { type RunView, readLiveRuns } from "../../runs/operations/view";
-import { readBoard } from "../../store/journal/snapshot";
+import { currentWorkTurn } from "../../../process/work-turn";
+import { decisionsFor } from "../../../runs/engine/decisions";
+import type { RunView } from "../../../runs/operations/view";
+import { readBoard } from "../../../store/journal/snapshot";
+import type { Hook } from "../event";
+import { markMailHeard } from "../mail-notice";
+import { becomeDriver, noteDriver, type ReadRuns } from "../own-runs";
+import { isDrivenElsewhere, isLeftToLoop } from "../session";
 import { agendaOf, isInTurn, listed } from "./duties";
-import type { Hook } from "./event";
-import { markMailHeard } from "./mail-notice";
-import { becomeDriver, noteDriver } from "./own-runs";
-import { isDrivenElsewhere, isLeftToLoop } from "./session";
 
 const REPLIES = { approve: "approve ID", reject: "reject ID: <why>", retry: "retry ID", answer: "answer ID: <answer>" };
 
 /** Who the agent is and where it stands, for a session that is new or has lost its memory. */
-export function briefing(hook: Hook): string {
+export function briefing(hook: Hook, readRuns: ReadRuns): string {
   const { board, agent } = hook;
-  // `board work` starts a new session for each move of a run.
-  const turnItem = currentWorkTurn()?.item;
-  if (turnItem)
-    for (const run of readLiveRuns(board)) if (run.item === turnItem && run.assignee === agent) becomeDriver(hook, run);
-
   const name = `On this project's board you are the agent ${agent} (--from ${agent}, --by ${agent}).`;
   if (isLeftToLoop(hook))
     return `${name}\nA loop starts other sessions for this agent's mail and items. Leave those to it.`;
 
-  noteDriver(hook);
+  const found = readRuns(hook);
+  // `board work` starts a new session for each move of a run.
+  for (const run of found.live)
+    if (run.item === currentWorkTurn()?.item && run.assignee === agent) becomeDriver(hook, run);
+  noteDriver(hook, found.live);
   markMailHeard(hook, readBoard(board));
-  const { inbox, runs, duties } = agendaOf(hook);
+  const { inbox, runs, duties } = agendaOf(hook, found);
   const counts = `unread ${inbox.unread.length}, asks ${inbox.awaiting.length}, items ${inbox.items.length}`;
   const dutyLines = duties.filter(({ kind }) => kind !== "run").map(({ text }) => text);
   const runLines = runs.filter(({ item }) => isInTurn(item)).map((run) => runLine(hook, run));

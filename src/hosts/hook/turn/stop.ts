@@ -1,23 +1,24 @@
-import { holdsNote, offeredNote } from "../../store/local/hook-files";
+import { holdsNote, offeredNote } from "../../../store/local/hook-files";
+import type { Hook } from "../event";
+import { becomeDriver, type ReadRuns } from "../own-runs";
+import { isLeftToLoop } from "../session";
 import { type Agenda, agendaOf, type Duty, listed } from "./duties";
-import type { Hook } from "./event";
-import { becomeDriver } from "./own-runs";
-import { isLeftToLoop } from "./session";
-import { becomeIdle, endIdleness } from "./waiter";
+import { becomeIdle, endIdleness } from "./idle";
 
 const MOST_HOLDS_WITHOUT_PROGRESS = 3;
 
 /** Why the agent should not end its turn, if there is a reason. Otherwise it goes idle, until a new duty wakes it. */
-export function reasonToGoOn(hook: Hook): string | undefined {
+export function reasonToGoOn(hook: Hook, readRuns: ReadRuns): string | undefined {
   const { agent, event } = hook;
   if (event.wasInterrupted || isLeftToLoop(hook)) return undefined;
 
-  const agenda = agendaOf(hook);
+  const runs = readRuns(hook);
+  const agenda = agendaOf(hook, runs);
   for (const run of agenda.driven) if (run.pause?.kind === "question") becomeDriver(hook, run);
 
   const due = event.awaitsSubagent || asksQuestion(event.lastMessage) ? [] : dueDuties(hook, agenda);
   if (due.length === 0 || !countHold(hook, due)) {
-    becomeIdle(hook, agenda.duties);
+    becomeIdle(hook, agenda.duties, runs.live);
     return undefined;
   }
 
