@@ -11,8 +11,10 @@ const GUARD = "( (trap '' TERM; read _ <&3; kill -s TERM 0; sleep 2; kill -s KIL
 
 // Node's "pipes" are sockets. `echo > /dev/stderr` fails on a socket, and in Codex's sandbox a Node program can
 // neither read nor write one. So a command with a log gets real pipes, and `cat` passes the text through them.
-const RELAY = "(trap '' TERM; exec cat)";
-const REPORTING_EXIT = '{ /bin/sh -c "$1" 3<&- 4>&-; echo $? >&3; }';
+// Only the command heeds SIGTERM. The rest ignores it from before it starts, or after a command as quick as `echo no; exit 1`
+// our SIGTERM could end a `cat` that has yet to copy anything.
+const IGNORING_TERM = "trap '' TERM";
+const REPORTING_EXIT = '{ (trap - TERM; exec /bin/sh -c "$1") 3<&- 4>&-; echo $? >&3; }';
 /** Keeps the outer shell alive, so that its own exit is never taken for the command's. */
 const LINGER = "exec >&- 2>&-; read _ <&3";
 
@@ -36,15 +38,17 @@ export function spawnTree({ run, cwd, env, input, log, output }: Launch): ChildP
   if (process.platform === "win32")
     return endingWithUs(spawn(run, { cwd, env, stdio, shell: true, windowsHide: true }));
 
-  const script = `${GUARD}; ${log ? relaying(input !== undefined, output !== undefined) : 'exec /bin/sh -c "$1" 3<&-'}`;
+  const script = log
+    ? `${IGNORING_TERM}; ${GUARD}; ${relaying(input !== undefined, output !== undefined)}`
+    : `${GUARD}; exec /bin/sh -c "$1" 3<&-`;
   return spawn("/bin/sh", ["-c", script, "sh", run], { cwd, env, stdio: [...stdio, "pipe"], detached: true });
 }
 
 /** Shell text that runs "$1" between real pipes, and writes its exit code to descriptor 3. */
 function relaying(hasInput: boolean, keepsStdoutApart: boolean): string {
   const command = hasInput ? `cat | ${REPORTING_EXIT}` : REPORTING_EXIT;
-  if (!keepsStdoutApart) return `${command} 2>&1 | ${RELAY}; ${LINGER}`;
-  return `{ { ${command} | ${RELAY} >&4; } 2>&1 | ${RELAY} >&2; } 4>&1; ${LINGER}`;
+  if (!keepsStdoutApart) return `${command} 2>&1 | cat; ${LINGER}`;
+  return `{ { ${command} | cat >&4; } 2>&1 | cat >&2; } 4>&1; ${LINGER}`;
 }
 
 /** Windows has no gentle way to end a console program, so there either signal kills. */

@@ -79,7 +79,18 @@ test("a time limit ends the command, and one too long for a timer does not", asy
 test("a command need not read a large input, and ending its own process group is a failure", async () => {
   const { file, run } = shell();
   expect(await run("true", { input: "x".repeat(2 ** 22), output: file("reply") })).toBeUndefined();
-  expect(await run("kill 0; sleep 600")).toBe("was ended by SIGTERM");
+  expect(await run("kill 0; sleep 600")).toBe("exited with 143");
+  expect(await run("kill -s KILL 0; sleep 600")).toBe("was ended by SIGKILL");
+});
+
+test("the output of a command whose group is ended at once is still logged", async () => {
+  const { file, run } = shell();
+  // Several at a time, so that some shells have not set up their pipes when the signal comes.
+  for (let round = 0; round < 12; round++) {
+    const logs = Array.from({ length: 8 }, (_, position) => file(`${round}-${position}.log`));
+    await Promise.all(logs.map((log) => run("echo $((6*7)); kill 0", { log })));
+    expect(logs.filter((log) => !log.read().includes("42"))).toEqual([]);
+  }
 });
 
 test("a command that cannot start says so", async () => {
