@@ -1,10 +1,10 @@
 import fs from "node:fs";
-import path from "node:path";
 import { CONFIG_FILE } from "../core/rules/flows";
 import { pathsWithoutBoard } from "../core/rules/landing";
 import { shellWord } from "../core/shell-word";
 import { forkPoint, tipOf, tipsOf } from "../git/branches";
 import { filesBetween } from "../git/changes";
+import { tipInFile } from "../git/head";
 import { forkBeforeOwnWork, holdsWork, type Work } from "../git/work";
 import { type CheckoutState, checkoutState, reconnectWorktree } from "../git/worktrees";
 import { bestEffort } from "../store/disk/disk";
@@ -88,9 +88,7 @@ export class TaskBranch {
   private tipOfBranch(branch: string): string | undefined {
     const { repository } = this.run;
     // Starting git would be the slowest part of `run next`, so read the branch's file if it has one.
-    const file = path.join(findCheckout(repository)?.commonDirectory ?? repository, "refs/heads", branch);
-    const commit = bestEffort(() => fs.readFileSync(file, "utf8"))?.match(/^[0-9a-f]{40,64}(?=\n$)/)?.[0];
-    return commit ?? tipOf(repository, branch);
+    return tipInFile(findCheckout(repository)?.commonDirectory ?? repository, branch) ?? tipOf(repository, branch);
   }
 }
 

@@ -1,7 +1,7 @@
 import { asksAnsweredByVerdict, isReviewRequest, type MessageSummary, openAsks } from "../core/mail/asks";
 import { type ItemLookup, lookUpAmong } from "../core/rules/dependencies";
 import { flowOf } from "../core/rules/flows";
-import { isUnderWay, latestMove, workerOf } from "../core/rules/history";
+import { isMove, isUnderWay, latestMove, workerOf } from "../core/rules/history";
 import { byPriority, nextMoveOn } from "../core/rules/next-move";
 import { hasLiveRun, reviewerOf } from "../core/rules/run-rules";
 import { HUMAN } from "../core/rules/states";
@@ -134,7 +134,7 @@ export function firstMailBeside(board: Board, agent: string, job: Job): number {
 /** Why an item without a run should go to the person, if its worker and its reviewer cannot agree. A run has its own limit. */
 export function endlessReviewOf({ history }: BoardItem): string | undefined {
   const sinceBlocked = history.slice(history.findLastIndex(({ to }) => to === "blocked") + 1);
-  const rejections = sinceBlocked.filter(({ from, to }) => to === "changes-requested" && from !== to).length;
+  const rejections = sinceBlocked.filter((entry) => isMove(entry) && entry.to === "changes-requested").length;
   return rejections >= MOST_REJECTIONS ? `Changes were requested ${rejections} times.` : undefined;
 }
 
@@ -154,7 +154,7 @@ function kindOfJob(
 ): Pick<Job & ItemJob, "kind" | "key"> | undefined {
   const { id, state } = item;
   // Comments and edits are left out: an agent that only writes "still trying" makes no progress.
-  const moved = item.history.filter(({ from, to, requested }) => from !== to || requested).length;
+  const moved = item.history.filter((entry) => isMove(entry) || entry.requested).length;
   if (state === "ready-for-review" && reviewerOf(item)) return { kind: "review", key: `review ${id} ${moved}` };
   if (!hasLiveRun(item)) return { kind: "work", key: `work ${id} ${moved}` };
 

@@ -3,7 +3,7 @@ import type { BoardItem } from "../../store/items/item-format";
 import type { BoardMessage } from "../../store/mail/inbox-files";
 import { byTime } from "../clock";
 import type { ItemLookup } from "../rules/dependencies";
-import { lastClosedAt, latestOffer } from "../rules/history";
+import { isMove, lastClosedAt, latestOffer } from "../rules/history";
 import { hasLiveRun, reviewerOf } from "../rules/run-rules";
 
 /** The time of a hand-written reply that has no `at`. It sorts after every date, so the reply still closes the asks in its `re`. */
@@ -76,7 +76,7 @@ export function isOvertaken({ item: id, to, at, request }: MessageSummary, lookU
   if (at !== "" && at < lastClosedAt(item)) return true;
   if (!request) return false;
   const isReplaced = item.history.some(
-    (entry) => entry.at > at && (entry.requested || entry.from !== entry.to || entry.edited?.includes("reviewer")),
+    (entry) => entry.at > at && (entry.requested || isMove(entry) || entry.edited?.includes("reviewer")),
   );
   return isReplaced || item.state !== "ready-for-review" || to !== reviewerOf(item);
 }

@@ -6,7 +6,7 @@ import { asAgentName, type BoardMessage, highestSeen, inboxOf, readMessageFile }
 import { eachNewestFirst, type NumberedFile, recallNumbered } from "../../store/series/numbering";
 import { counted } from "../counted";
 import { type ItemLookup, lookUpAmong } from "../rules/dependencies";
-import { workerOf } from "../rules/history";
+import { isMove, workerOf } from "../rules/history";
 import { RUN_MOVER } from "../rules/states";
 import { answeredTest, isOvertaken, type MessageSummary } from "./asks";
 
@@ -26,7 +26,7 @@ export function dealtWithTest(messages: MessageSummary[], lookUp: ItemLookup): (
 
 /** Its recipient has moved the item since, or the item's run has taken the verdict up and shown it. */
 function wasActedOn({ to, at }: MessageSummary, item: BoardItem): boolean {
-  const moves = item.history.filter(({ from, to }) => from !== to);
+  const moves = item.history.filter(isMove);
   if (moves.some((move) => move.at > at && move.by === to)) return true;
   const wasAskedByRun = moves.findLast((move) => move.at < at)?.by === RUN_MOVER;
   return wasAskedByRun && to === workerOf(item) && item.updatedAt > at && item.state !== "changes-requested";

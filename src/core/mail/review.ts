@@ -17,6 +17,7 @@ import {
   commitOfferedEarly,
   commitUnderReview,
   hasSupersededOffer,
+  isMove,
   isUnderWay,
   latestVerdict,
   withEntry,
@@ -74,7 +75,7 @@ export function checkHasReadEdits(change: Change, item: BoardItem, reviewer: str
 }
 
 function editsDuringReview(item: BoardItem): BoardHistoryEntry[] {
-  const since = item.history.findLastIndex(({ from, to }) => from !== to);
+  const since = item.history.findLastIndex(isMove);
   return item.state === "ready-for-review" ? item.history.slice(since + 1).filter(({ edited }) => edited) : [];
 }
 

@@ -11,15 +11,20 @@ export function withEntry(item: BoardItem, state: BoardItem["state"], fields: En
   return { ...item, state, updatedAt: at, history: [...item.history, entry] };
 }
 
+/** As against a comment or an edit, which leaves the state as it is. */
+export function isMove({ from, to }: BoardHistoryEntry): boolean {
+  return from !== to;
+}
+
 /** The move that brought the item to its present state. */
 export function latestMove(item: BoardItem): BoardHistoryEntry | undefined {
-  return item.history.findLast((entry) => entry.from !== entry.to);
+  return item.history.findLast(isMove);
 }
 
 /** The latest move to `ready-for-review`, or the worker's offer of a newer commit since. */
 export function latestOffer(item: BoardItem): BoardHistoryEntry | undefined {
   if (item.state !== "ready-for-review") return undefined;
-  return item.history.findLast(({ from, to, commit, requested }) => from !== to || commit !== undefined || requested);
+  return item.history.findLast((entry) => isMove(entry) || entry.commit !== undefined || entry.requested);
 }
 
 export function commitUnderReview(item: BoardItem): string | undefined {
@@ -29,7 +34,7 @@ export function commitUnderReview(item: BoardItem): string | undefined {
 /** The commit that the worker named in a message during this round of work, before moving the item to review. */
 export function commitOfferedEarly({ history }: BoardItem): string | undefined {
   const roundStart = history.findLastIndex(({ from, to }) => from === "ready-for-review" || to === "todo");
-  return history.slice(roundStart + 1).findLast(({ from, to, commit }) => from === to && commit)?.commit;
+  return history.slice(roundStart + 1).findLast((entry) => !isMove(entry) && entry.commit)?.commit;
 }
 
 export function latestVerdict({ history }: BoardItem): BoardHistoryEntry | undefined {

@@ -88,28 +88,18 @@ export class IndexFiles {
     });
   }
 
-  /** With `trustFolder`, a folder to which only the board has added files since its last check is not looked into. */
+  /** With `trustFolder`, the files of a folder that only the board has changed since its last check are not looked at. */
   compare(folder: string, table: Table<never>, trustFolder: boolean): Differences {
     const { board, snapshot } = this;
     if (this.isEmpty) return { staleRows: [], otherNames: snapshot.list(folder) };
-    if (table.number.length < INDEXING.fewestCheckedRows) {
-      const staleRows = staleRowsOf(board, folder, table);
-      return { staleRows, otherNames: namesWithoutRow(table, snapshot.list(folder, true), staleRows) };
-    }
 
-    const stats = bestEffort(() => disk.stat(`${board.directory}/${folder}`));
-    const stamp = stats && folderStampOf(stats);
-    const stored = this.checks[folder];
-    const check = stored && Math.abs(Date.now() - stored.atMs) < CHECK_LASTS_MS ? stored : undefined;
-    const isAsChecked = check !== undefined && check.stamp === stamp;
-    if (check && trustFolder) {
-      const added = isAsChecked ? [] : Listing.of(board, folder)?.addedSince(check.stamp);
-      if (added) return { staleRows: [], otherNames: [...new Set([...check.otherNames, ...added])] };
-    }
+    const isLong = table.number.length >= INDEXING.fewestCheckedRows;
+    const stats = isLong ? bestEffort(() => disk.stat(`${board.directory}/${folder}`)) : undefined;
+    const known = stats && this.otherNamesIfKnown(folder, folderStampOf(stats));
+    if (stats && !known) this.prepareToSave();
 
-    if (!isAsChecked) this.prepareToSave();
-    const staleRows = staleRowsOf(board, folder, table);
-    if (isAsChecked && staleRows.length === 0) return { staleRows, otherNames: check.otherNames };
+    const staleRows = known && trustFolder ? [] : staleRowsOf(board, folder, table);
+    if (known && staleRows.length === 0) return { staleRows, otherNames: known };
 
     const otherNames = namesWithoutRow(table, snapshot.list(folder, true), staleRows);
     if (stats?.isDirectory() && stats.ctimeMs < (this.readSince ?? 0) && staleRows.length === 0) {
@@ -125,6 +115,14 @@ export class IndexFiles {
 
   save(content: Pick<Index, "items" | "inboxes" | "missing" | "topicCount">): void {
     this.write("settled.json", { ...emptyIndex(this.board), id: `i${randomName()}`, ...content });
+  }
+
+  /** The names without a row, if the folder was checked lately and nobody but the board has changed it since. */
+  private otherNamesIfKnown(folder: string, stamp: string): string[] | undefined {
+    const check = this.checks[folder];
+    if (!check || !(Math.abs(Date.now() - check.atMs) < CHECK_LASTS_MS)) return undefined;
+    const added = check.stamp === stamp ? [] : Listing.of(this.board, folder)?.addedSince(check.stamp);
+    return added && [...new Set([...check.otherNames, ...added])];
   }
 
   private read(name: string): unknown {

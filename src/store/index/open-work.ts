@@ -132,6 +132,7 @@ export function readOpenItemsOnly(snapshot: Snapshot, rules: SettlingRules): Boa
   if (isWorthSaving) files.prepareToSave();
   // Items and mail are indexed together. The mail's warnings are of no concern to this caller.
   if (isWorthSaving && files.readSince) readOpenWork(withoutWarnings(snapshot), rules);
+  else files.saveChecks();
   return openItems.including(read.flatMap(({ after }) => after ?? []));
 }
 
