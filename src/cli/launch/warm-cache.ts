@@ -17,6 +17,8 @@ const REVIEW_LOOP = [
   "send reviewer Hello",
   `log --thread reviewer/${NEWEST}`,
   "take --by worker",
+  `status ${PLAIN} todo`,
+  `take ${PLAIN} --by worker`,
   `status ${PLAIN} ready-for-review`,
   `send reviewer Ready --item ${PLAIN} --ask --body Text`,
   "inbox reviewer",

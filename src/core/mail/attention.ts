@@ -37,11 +37,17 @@ const MOST_OPENED = 5;
 
 /** Tells an agent that writes that it has mail to read. `answered` are the numbers that it answers just now. */
 export function warnOfUnreadMail(change: Change, agent: string, answered: number[] = []): void {
-  const entries = change.tolerating(() => recallNumbered(change, inboxOf(agent), highestSeen(change, agent) + 1)) ?? [];
+  change.afterLanding = (): void => {
+    const count = change.tolerating(() => countUnread(change, agent, answered));
+    if (count) change.warn(`${agent} has ${counted(count, "unread message")}.`, { kind: "read-mail", agent });
+  };
+}
+
+function countUnread(snapshot: Snapshot, agent: string, answered: number[]): number {
+  const entries = recallNumbered(snapshot, inboxOf(agent), highestSeen(snapshot, agent) + 1);
   const waiting = entries.filter(({ number }) => !answered.includes(number));
   // Sending must stay quick, so a long backlog is counted without being opened.
-  const count = waiting.length > MOST_OPENED ? waiting.length : countUndealt(change, agent, waiting);
-  if (count > 0) change.warn(`${agent} has ${counted(count, "unread message")}.`, { kind: "read-mail", agent });
+  return waiting.length > MOST_OPENED ? waiting.length : countUndealt(snapshot, agent, waiting);
 }
 
 function countUndealt(snapshot: Snapshot, agent: string, entries: NumberedFile[]): number {

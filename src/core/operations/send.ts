@@ -84,7 +84,6 @@ export const sendMessage = operation(SEND_FIELDS, (board, input, caller): SendRe
     const messages = [...addressees].map((recipient) =>
       appendMessage(change, { ...head, to: recipient }, body, verdict),
     );
-    // After the message is written, so that the request which a verdict answers no longer counts as unread.
     warnOfUnreadMail(change, from, re);
     return { message: messages[0] as BoardMessage, item: moved, ...(messages.length > 1 && { messages }) };
   });

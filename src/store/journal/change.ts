@@ -9,6 +9,8 @@ export class Change extends Snapshot {
   readonly seen = new Map<string, string>();
   /** Kept apart from the board's, since those of a lost attempt may no longer be true. */
   readonly warnings = new Warnings();
+  /** Runs once the change has landed, so that a waiting reader has it sooner. It may read and warn, but not write or fail. */
+  afterLanding: (() => void) | undefined;
   /** The latest time, in milliseconds, that `stamp` has given this attempt. The next transaction gets a later one. */
   timeMs: number | undefined;
 

@@ -80,6 +80,7 @@ function attempt<T>(board: GuardedBoard, decide: (change: Change) => T): { resul
   }
   const hasEffect = change.writes.size > 0 || change.reservations.length > 0;
   if (isOutdated() || (hasEffect && !publish(change))) return undefined;
+  change.afterLanding?.();
   keepWarnings(change);
   return { result };
 }
