@@ -84,7 +84,8 @@ function subscribe(board: Board, listener: () => void): () => void {
         .on("error", () => {}),
     )
     .catch(() => undefined);
-  return () => void watching.then((watcher) => watcher?.close()).catch(() => {});
+  // Closing takes a millisecond, which what was found should not wait for.
+  return () => void setImmediate(() => watching.then((watcher) => watcher?.close()).catch(() => {}));
 }
 
 /** Says, for the price of two `stat` calls, whether a transaction has landed or the folder was touched since this call. */
