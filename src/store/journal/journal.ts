@@ -59,16 +59,19 @@ export function refuseForeignJournal(board: Board): void {
   }
 }
 
+export function isSlotFinished(board: Board, slot: number): boolean {
+  return !disk.stat(`${board.directory}/${slotFile(slot)}`)?.size;
+}
+
 /** The slot's manifest, or `undefined` once it is finished. */
 export function readManifest(board: Board, slot: number): Manifest | undefined {
   const file = slotFile(slot);
-  const isFinished = (): boolean => !disk.stat(`${board.directory}/${file}`)?.size;
-  if (slot === 0 || isFinished()) return undefined;
+  if (slot === 0 || isSlotFinished(board, slot)) return undefined;
   try {
     return parseJsonFile(shownPath(board, file), readText(board, file) ?? "", manifestSchema);
   } catch (error) {
     // Another process may have emptied it during the read.
-    if (isFinished()) return undefined;
+    if (isSlotFinished(board, slot)) return undefined;
     throw error;
   }
 }

@@ -1,13 +1,15 @@
 import path from "node:path";
 import { bestEffort, disk } from "../disk/disk";
+import { sleep } from "../disk/sleep";
 import { type Board, readBoardFile } from "../locate/board";
 import { STAGING } from "../locate/layout";
-import { newestSlot, slotExists } from "./journal";
+import { isSlotFinished, newestSlot, slotExists } from "./journal";
 
 export const DEFAULT_TIMEOUT_MS = 600_000;
 const POLL_MS = 250;
 /** A folder's time is coarse and misses edits in place, so now and then a poll looks regardless. */
 const POLLS_PER_FULL_LOOK = 40;
+const [NAP_MS, MOST_NAPS] = [0.2, 10];
 
 export interface WaitOptions {
   /** The board folder whose change matters, when it is made outside the journal: by hand or by Warlock.js. */
@@ -57,6 +59,7 @@ export async function waitFor<T>(
       if (signal?.aborted) break;
       left = deadline - monotonicMs();
       if (left > 0 && polls < POLLS_PER_FULL_LOOK && !hasChanged()) continue;
+      bestEffort(() => letWriterFinish(board));
       hasChanged = changeDetector(board, folder);
       polls = 0;
       // Ends the wait if the board has been deleted.
@@ -68,6 +71,12 @@ export async function waitFor<T>(
     signal?.removeEventListener("abort", ring);
     unsubscribe();
   }
+}
+
+/** An event comes while the writer still puts its files in place. A look just then would do that too, and repeat its syncs. */
+function letWriterFinish(board: Board): void {
+  const slot = newestSlot(board);
+  for (let naps = 0; naps < MOST_NAPS && !isSlotFinished(board, slot); naps++) sleep(NAP_MS);
 }
 
 /**
