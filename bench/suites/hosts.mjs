@@ -7,8 +7,11 @@ import { BIN } from "../support/bench.mjs";
 
 const SETTLE_MS = 60;
 const VIEW_TARGETS = { 10: 1.5, 1000: 2, 10000: 4.5 };
+const HOOK = ["hook", "claude", "--as", "implementer"];
 const SHELL = { hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command: "npm test 2>&1 | tail" } };
 const AFTER = { ...SHELL, hook_event_name: "PostToolUse" };
+const PROMPT = { hook_event_name: "UserPromptSubmit", prompt: "Go on" };
+const STOP = { hook_event_name: "Stop" };
 const EDIT = { hook_event_name: "PreToolUse", tool_name: "Write", tool_input: { file_path: "src/orders.js" } };
 
 /** What an agent's host pays for the hooks, and what a call to a running MCP server takes. */
@@ -17,6 +20,7 @@ export default async function hosts(bench) {
     const cwd = bench.board(size);
     // A board that grew through commands has its index already.
     bench.json(cwd, ["inbox"]);
+    const inputOf = (event) => JSON.stringify({ session_id: "s", cwd, ...event });
     // `write` is another process's change, made before each round and not timed.
     const hook = (name, event, target, write) =>
       bench.command(
@@ -25,12 +29,16 @@ export default async function hosts(bench) {
           cwd,
           args() {
             write?.();
-            return ["hook", "claude", "--as", "implementer"];
+            return HOOK;
           },
-          input: JSON.stringify({ session_id: "s", cwd, ...event }),
+          input: inputOf(event),
         },
       );
     const otherWrite = () => bench.otherWrite(cwd);
+    const beginTurn = () => {
+      bench.run(process.execPath, [BIN, ...HOOK], { cwd, input: inputOf(PROMPT) });
+      otherWrite();
+    };
     const newMail = () => bench.json(cwd, ["send", "implementer", "News", "--from", "reviewer"]);
 
     await hook("before a tool, no live run", SHELL, 1.25);
@@ -39,14 +47,14 @@ export default async function hosts(bench) {
     // Or that row's mail would stay open work, of which the next rows would have more with each round that it ran.
     bench.json(cwd, ["watch", "implementer", "--timeout", "0"]);
     await hook("start", { hook_event_name: "SessionStart" }, VIEW_TARGETS[size], otherWrite);
-    await hook("prompt", { hook_event_name: "UserPromptSubmit", prompt: "Go on" });
-    await hook("stop", { hook_event_name: "Stop" }, VIEW_TARGETS[size], otherWrite);
+    await hook("prompt", PROMPT);
+    await hook("stop", STOP, VIEW_TARGETS[size], beginTurn);
     await servers(bench, cwd, size);
     startRun(bench, cwd);
     await hook("before a command, live run", SHELL);
     await hook("before an edit, live run", EDIT);
     await hook("after a tool, live run", AFTER, 1.3);
-    await hook("stop, live run", { hook_event_name: "Stop" }, undefined, otherWrite);
+    await hook("stop, live run", STOP, undefined, beginTurn);
   }
 }
 
