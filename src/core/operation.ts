@@ -6,7 +6,7 @@ import {
   type Given,
   nullable,
   optional,
-  parserOf,
+  parseFields,
 } from "../fields/field";
 import { agentName, inCode, milliseconds } from "../fields/values";
 import type { Board } from "../store/locate/board";
@@ -25,14 +25,12 @@ export function operation<Shape extends Fields, Result, Place = Board>(
   fields: Shape,
   perform: (place: Place, input: Checked<Shape>, caller: Caller) => Result,
 ): Operation<Shape, Result, Place> {
-  const nameKey = Object.keys(fields).find((key) => fields[key]?.namesCaller);
-  let parse: ((input: unknown) => Checked<Shape>) | undefined;
-
-  const call = (place: Place, input: Given<Shape>, caller: Caller = {}): Result => {
-    parse ??= parserOf(fields);
-    const name = nameKey && ((input as Record<string, unknown> | undefined)?.[nameKey] ?? caller.name);
-    return perform(place, parse(nameKey && name ? { ...input, [nameKey]: name } : input), caller);
-  };
+  const call = (place: Place, input: Given<Shape>, caller: Caller = {}): Result =>
+    perform(
+      place,
+      parseFields(fields, input, () => caller.name),
+      caller,
+    );
   return Object.assign(call, { fields });
 }
 

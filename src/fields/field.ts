@@ -73,20 +73,23 @@ export function schemaOf<In, Out>(value: Value<In, Out>): v.GenericSchema<In, Ou
   return value.schema() as v.GenericSchema<In, Out>;
 }
 
-/** Strict, since a misspelt key such as `asignee` would otherwise be dropped without a word. */
-export function objectSchema(fields: Fields): v.GenericSchema {
-  return v.strictObject(Object.fromEntries(Object.entries(fields).map(([key, field]) => [key, schemaOf(field)])));
-}
+/** Checks an input for `fields`. A field that names the caller, and that the input leaves out, gets `nameOfCaller`. */
+export function parseFields<Shape extends Fields>(
+  fields: Shape,
+  input: unknown,
+  nameOfCaller?: () => string | undefined,
+): Checked<Shape> {
+  if (!isObject(input)) throw badArgument(`Invalid input: expected object, got ${described(input)}.`);
+  // First, since a missing `title` is only the echo of a given `titel`. A misspelt `asignee` must not be dropped without a word.
+  const unknown = Object.keys(input).filter((key) => !Object.hasOwn(fields, key));
+  if (unknown.length > 0) throw badArgument(`Invalid input: unknown key ${unknown.map(quoted).join(", ")}.`);
 
-/** Gives the function that checks an input for these fields. */
-export function parserOf<Shape extends Fields>(fields: Shape): (input: unknown) => Checked<Shape> {
-  const schema = objectSchema(fields);
-  // Put in as undefined, so that a missing sender is refused in that field's own words, and not as a missing key.
-  const required = Object.fromEntries(Object.keys(fields).flatMap((key) => (fields[key]?.isRequired ? [[key]] : [])));
-  return (input) => {
-    if (!isObject(input)) throw badArgument(`Invalid input: expected object, got ${described(input)}.`);
-    return parseInput(schema, { ...required, ...input }) as Checked<Shape>;
-  };
+  const checked: Record<string, unknown> = {};
+  for (const [key, field] of Object.entries(fields)) {
+    const given = field.namesCaller ? (input[key] ?? nameOfCaller?.() ?? input[key]) : input[key];
+    if (given !== undefined || key in input || field.isRequired) checked[key] = parseInput(schemaOf(field), given, key);
+  }
+  return checked as Checked<Shape>;
 }
 
 export function parseValue<In, Out>(value: Value<In, Out>, given: unknown): Out {
@@ -97,17 +100,13 @@ export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-/** The first fault becomes a bad-argument error. */
-export function parseInput<In, Out>(schema: v.GenericSchema<In, Out>, input: unknown): Out {
+/** The first fault becomes a bad-argument error. `key` is the input's own place in a larger one. */
+export function parseInput<In, Out>(schema: v.GenericSchema<In, Out>, input: unknown, key?: string): Out {
   // A fault for which the schema has no words of its own gets an empty message.
-  const { output, issues } = v.safeParse(schema, input, { abortPipeEarly: true, message: "" });
-  if (!issues) return output as Out;
+  const { output, issues: [issue] = [] } = v.safeParse(schema, input, { abortEarly: true, message: "" });
+  if (!issue) return output as Out;
 
-  // An unknown key comes first: a missing `title` is only the echo of a given `titel`.
-  const unknownKey = issues.find(({ expected }) => expected === "never");
-  if (unknownKey) throw badArgument(`Invalid input: unknown key ${quoted(unknownKey.input)}.`);
-  const [issue] = issues;
-  const place = v.getDotPath(issue) ?? "input";
+  const place = [key, v.getDotPath(issue)].filter(Boolean).join(".") || "input";
   throw badArgument(issue.message || `Invalid ${place}: expected ${issue.type}, got ${described(issue.input)}.`);
 }
 

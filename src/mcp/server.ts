@@ -7,11 +7,12 @@ import {
 } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import { toJsonSchema } from "@valibot/to-json-schema";
+import { strictObject } from "valibot";
 import { version } from "../../package.json";
 import { type Advice, forShell } from "../advice";
 import { type Envelope, exitCodeOf, failureEnvelope, successEnvelope } from "../core/envelope";
 import { badArgument, quoted } from "../errors";
-import { objectSchema, parseValue } from "../fields/field";
+import { parseValue, schemaOf } from "../fields/field";
 import { LIMITS } from "../fields/limits";
 import { oneOf } from "../fields/values";
 import { agentOfServer, hostedAgent, type ServerNames } from "../hosts/agent";
@@ -81,7 +82,8 @@ function createServer(transport: Transport, whereabouts: Whereabouts, names: Ser
 }
 
 function listed(name: string, { description, annotations, fields }: Tool): ListedTool {
-  const { $schema: _dialect, ...inputSchema } = toJsonSchema(objectSchema(fields), {
+  const schema = strictObject(Object.fromEntries(Object.entries(fields).map(([key, field]) => [key, schemaOf(field)])));
+  const { $schema: _dialect, ...inputSchema } = toJsonSchema(schema, {
     typeMode: "output",
     errorMode: "ignore",
   });

@@ -1,6 +1,6 @@
 import type { ToolAnnotations } from "@modelcontextprotocol/server";
 import type { Caller } from "../core/caller";
-import { type Field, type Fields, type Given, optional, parserOf } from "../fields/field";
+import { type Field, type Fields, type Given, optional, parseFields } from "../fields/field";
 import { wholeNumber } from "../fields/values";
 import type { Board } from "../store/locate/board";
 import type { Paging } from "./fit";
@@ -47,7 +47,7 @@ export function offered(fields: Fields): Fields {
 /** The operation checks the result again, so a field must accept its own checked value. */
 export function toolInput(fields: Fields, given: Record<string, unknown>): never {
   const entries = Object.entries(given).map(([key, value]) => [key, unquoted(fields[key], value)]);
-  return parserOf(fields)(Object.fromEntries(entries)) as never;
+  return parseFields(fields, Object.fromEntries(entries)) as never;
 }
 
 /** Some clients send every argument as text: "1" for an id, and "[1, 2]" for a list. Fields that hold text stay text. */

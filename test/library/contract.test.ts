@@ -127,3 +127,10 @@ test("a misspelt key is refused by name, and nothing is written", () => {
     expect(() => call(project.path)).toThrow('unknown key "asignee"');
   expect(project.tree()).toEqual(before);
 });
+
+test("every unknown key is named, and a key that the input inherits counts", () => {
+  const { path } = projectWithBoard();
+  expect(() => library.addBoardItem({ titel: "Bills", bdy: "" }, path)).toThrow('unknown key "titel", "bdy"');
+  const input = Object.assign(Object.create({ assignee: "worker" }), { title: "Bills", by: "human" });
+  expect(library.addBoardItem(input, path).assignee).toBe("worker");
+});

@@ -36,6 +36,15 @@ function boardOfThree() {
   return project;
 }
 
+test.each([
+  ["after.0", '"history"', '"after": [1e999], "history"'],
+  ["history.0.earlier", '"from"', '"earlier": [], "from"'],
+])("an item whose %s has the wrong kind of value is damaged", (place, found, wrong) => {
+  const project = boardOfThree();
+  project.write(ITEM, project.read(ITEM).replace(found, wrong));
+  expect(() => library.readBoardItem(2, project.path)).toThrow(`invalid "${place}"`);
+});
+
 function expectOnlyNamedByDoctor(project: Project, file: string, before) {
   expect(library.examineBoard({ fix: true }, project.path)).toMatchObject({ problems: [{ file }], fixed: [] });
   expect(identityOf(project, file)).toEqual(before);

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { successEnvelope } from "../../core/envelope";
 import { badArgument } from "../../errors";
-import { parserOf } from "../../fields/field";
+import { parseFields } from "../../fields/field";
 import type { WorkEvent } from "../../work/loop";
 import { WORK_FIELDS, work } from "../../work/work";
 import type { Usage } from "../action";
@@ -31,7 +31,7 @@ export const main: Main = runnable(
   (given, call) => {
     if (given.exec === undefined)
       throw badArgument("Name the command that starts the agent.", `For example: board ${WORK.examples[0]}`);
-    const input = parserOf(WORK_FIELDS)({ agent: call.caller.name, ...given });
+    const input = parseFields(WORK_FIELDS, { agent: call.caller.name, ...given });
     keepMemorySmall();
     const isBoardNamed = call.whereabouts.root !== undefined;
     return work(call.board, { ...input, isBoardNamed }, printer(call, input.agent));

@@ -32,6 +32,7 @@ const COMMON_FLAGS: Flag[] = [
 
 /** A field's name on the command line: `dryRun` is typed as `dry-run`. */
 export function typedName(key: string, { typedAs }: Field): string {
+  // Most keys have no capital, and their commands need not compile the pattern.
   return typedAs ?? (key === key.toLowerCase() ? key : key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`));
 }
 

@@ -32,8 +32,8 @@ function wasActedOn({ to, at }: MessageSummary, item: BoardItem): boolean {
   return wasAskedByRun && to === workerOf(item) && item.updatedAt > at && item.state !== "changes-requested";
 }
 
-/** Of the writer's unread mail, and of each inbox that may hold its replies to that. */
-const MOST_OPENED = 5;
+const MOST_UNREAD_OPENED = 5;
+const MOST_REPLIES_OPENED = 10;
 
 /** Tells an agent that writes that it has mail to read. `answered` are the numbers that it answers just now. */
 export function warnOfUnreadMail(change: Change, agent: string, answered: number[] = []): void {
@@ -47,13 +47,15 @@ function countUnread(snapshot: Snapshot, agent: string, answered: number[]): num
   const entries = recallNumbered(snapshot, inboxOf(agent), highestSeen(snapshot, agent) + 1);
   const waiting = entries.filter(({ number }) => !answered.includes(number));
   // Sending must stay quick, so a long backlog is counted without being opened.
-  return waiting.length > MOST_OPENED ? waiting.length : countUndealt(snapshot, agent, waiting);
+  return waiting.length > MOST_UNREAD_OPENED ? waiting.length : countUndealt(snapshot, agent, waiting);
 }
 
 function countUndealt(snapshot: Snapshot, agent: string, entries: NumberedFile[]): number {
   const unread = entries.flatMap((entry) => snapshot.tolerating(() => readMessageFile(snapshot, agent, entry)) ?? []);
   const senders = new Set(unread.flatMap(({ from }) => asAgentName(from) ?? []));
-  const replies = [...senders].flatMap((sender) => recentMail(snapshot, sender, unread[0]?.at ?? "", MOST_OPENED));
+  const replies = [...senders].flatMap((sender) =>
+    recentMail(snapshot, sender, unread[0]?.at ?? "", MOST_REPLIES_OPENED),
+  );
   const ids = new Set(unread.flatMap(({ item }) => item ?? []));
   const items = [...ids].flatMap((id) => snapshot.tolerating(() => findItem(snapshot, id)) ?? []);
   const isDealtWith = dealtWithTest([...unread, ...replies], lookUpAmong(items));

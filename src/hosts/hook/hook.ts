@@ -7,7 +7,7 @@ import { hasInboxChanged } from "../../store/local/hook-files";
 import { boardAt } from "../../store/locate/board";
 import { foldersUpFrom } from "../../store/locate/checkout";
 import { type Location, locateBoard } from "../../store/locate/locate";
-import { mayHaveLiveRun } from "../../store/runs/live-runs";
+import { mayHaveLiveRun, mayHaveOrGetLiveRun } from "../../store/runs/live-runs";
 import type { Host } from "../definitions/host";
 import { type Hook, type HookAnswer, type HookEvent, itemOfRunCall, parseEvent } from "./event";
 
@@ -62,7 +62,7 @@ function route(hook: Hook, bundles: Bundles): HookAnswer {
   if (needsLiveRun && !mayHaveLiveRun(board.project)) return undefined;
   if (event.moment === "beforeTool") return bundles.guard(event.command ? "command" : "edit").guardTool(hook);
   const isTurn = event.moment === "start" || event.moment === "stop";
-  if (isTurn && !mayHaveLiveRun(board.project)) return bundles.turn(event.moment).answerWithoutRuns(hook);
+  if (isTurn && !mayHaveOrGetLiveRun(board.project)) return bundles.turn(event.moment).answerWithoutRuns(hook);
   if (event.moment !== "afterTool") return bundles.policy(event.moment).answer(hook);
 
   const leavesNote = event.scheduledPrompts.length > 0 || (itemOfRunCall(event) && mayHaveLiveRun(board.project));

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { stamp } from "../../core/clock";
 import { byField, operation } from "../../core/operation";
 import { badArgument, runRefused } from "../../errors";
-import { required, type Value } from "../../fields/field";
+import { isObject, required, type Value } from "../../fields/field";
 import { sizeInWords } from "../../fields/limits";
 import { longText, remark } from "../../fields/values";
 import { readItem } from "../../store/items/item-files";
@@ -33,7 +33,10 @@ export interface HandInResult {
 const OUTPUT: Value<string | object> = {
   ...longText("output", LARGEST_HAND_IN),
   schema: () =>
-    v.union([v.string(), v.looseObject({})], "Give the step's JSON as the output. `board run next` shows an example."),
+    v.union(
+      [v.string(), v.pipe(v.custom<object>(isObject), v.metadata({ type: "object" }))],
+      "Give the step's JSON as the output. `board run next` shows an example.",
+    ),
 };
 
 /** Hands in the open step. A refusal is WL7407 with the keys of the result. It goes into the run's log, and changes nothing else. */

@@ -1,11 +1,22 @@
 import * as v from "valibot";
 import { messageOf } from "../../errors";
+import { isObject } from "../../fields/field";
 import { damaged } from "./failures";
 
 /** A schema for each key of `T`, so that the compiler finds a key that is missing or misspelt in the schema. */
 export type ShapeOf<T> = {
   [Key in keyof Required<T>]: v.GenericSchema<T[Key] | (null extends T[Key] ? undefined : never)>;
 };
+
+/** JSON's `1e999` is read as Infinity, which valibot takes for a number, and which would be written back as `null`. */
+export function finiteNumber(): v.GenericSchema<number> {
+  return v.custom<number>(Number.isFinite);
+}
+
+/** To valibot a list is an object too. That matters where no key is required, and `[]` would pass. */
+export function notAList<T>(schema: v.GenericSchema<T>): v.GenericSchema<T> {
+  return v.pipe(v.custom<T>(isObject), schema);
+}
 
 const builtSchemas = new Map<() => v.GenericSchema, v.GenericSchema>();
 
@@ -27,8 +38,7 @@ export function parseJsonFile<T>(file: string, text: string, schema: () => v.Gen
   if (v.is(built(schema), value)) return value as T;
 
   const [issue] = v.safeParse(built(schema), value).issues ?? [];
-  // To valibot a list is an object too, which only lacks its keys.
-  const place = issue && !Array.isArray(value) && v.getDotPath(issue);
+  const place = issue && isObject(value) && v.getDotPath(issue);
   throw damaged(file, place ? `has a missing or invalid "${place}"` : "does not hold a JSON object");
 }
 

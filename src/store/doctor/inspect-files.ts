@@ -1,4 +1,5 @@
 import { damaged } from "../disk/failures";
+import { dropListingIfWrong } from "../index/listings";
 import { ITEMS, readItemFile } from "../items/item-files";
 import { CONFLICT_SUFFIX } from "../journal/finish";
 import type { Snapshot } from "../journal/snapshot";
@@ -43,6 +44,7 @@ export function inspectFiles(snapshot: Snapshot): Finding[] {
 
 function inspectSeries(snapshot: Snapshot, series: Series, read: (entry: NumberedFile) => Finding[]): Finding[] {
   const entries = listNumbered(snapshot, series);
+  dropListingIfWrong(snapshot.board, series.folder, snapshot.list(series.folder));
   const free = padded(highestTaken(snapshot, series) + 1);
   const findings = entries.flatMap((entry, index) => {
     const file = snapshot.shown(entry.file);

@@ -2,7 +2,7 @@ import { bestEffort, disk, ignoring, makeFolders, randomName, replaceFile } from
 import type { Snapshot } from "../journal/snapshot";
 import type { Board } from "../locate/board";
 import { INDEX } from "../locate/layout";
-import { folderStampOf, Listing } from "./listings";
+import { dropListingIfWrong, folderStampOf, Listing } from "./listings";
 import { type Differences, isTable, namesWithoutRow, staleRowsOf, type Table, tableOf } from "./tables";
 
 export const ITEM_COLUMNS = ["updatedMs", "isClosed", "isLeftToMerge"] as const;
@@ -101,7 +101,9 @@ export class IndexFiles {
     const staleRows = known && trustFolder ? [] : staleRowsOf(board, folder, table);
     if (known && staleRows.length === 0) return { staleRows, otherNames: known };
 
-    const otherNames = namesWithoutRow(table, snapshot.list(folder, true), staleRows);
+    const names = snapshot.list(folder, true);
+    dropListingIfWrong(board, folder, names);
+    const otherNames = namesWithoutRow(table, names, staleRows);
     if (stats?.isDirectory() && stats.ctimeMs < (this.readSince ?? 0) && staleRows.length === 0) {
       this.checks[folder] = { stamp: folderStampOf(stats), atMs: Date.now(), otherNames };
       this.hasNewChecks = true;

@@ -11,7 +11,10 @@ import { INDEX } from "../locate/layout";
 /** The first step is from "". `added` is "" unless the folder gained a name. */
 type Step = [from: string, to: string, added: string];
 
-/** A folder is long once its files' numbers reach `fewestNames`. Tests lower both. */
+/**
+ * A folder gets a listing once its files' numbers reach `fewestNames`. Each reader goes through all steps, so after
+ * `mostSteps` the listing is made anew. Tests lower both.
+ */
 export const LISTING = { fewestNames: 400, mostSteps: 200 };
 
 /** A hand edit between a writer's two looks at the folder would pass for part of its own rename. So they must be close. */
@@ -119,6 +122,15 @@ export function renameAndNote(board: Board, file: string, rename: () => boolean,
   });
 }
 
+/** Deletes a listing that differs from the folder's real `names`, as after a hand edit in the instant of a rename. */
+export function dropListingIfWrong(board: Board, folder: string, names: string[]): void {
+  const listed = Listing.of(board, folder)?.around(0, Infinity);
+  if (!listed) return;
+  const real = new Set(names.filter(startsWithDigit));
+  if (listed.length === real.size && listed.every((name) => real.has(name))) return;
+  bestEffort(() => disk.remove(listingFile(board, folder)));
+}
+
 /** Changes when a file in the folder is added, removed or renamed over. */
 export function folderStampOf({ ctimeMs, mtimeMs, ino }: Stats): string {
   return `${ctimeMs} ${mtimeMs} ${ino}`;
@@ -130,7 +142,9 @@ export function folderStampOf({ ctimeMs, mtimeMs, ino }: Stats): string {
  */
 function seal(place: string): string | undefined {
   const stats = disk.stat(place);
-  if (stats?.isDirectory()) disk.setModified(place, stats.mtimeMs - 1 - Math.random());
+  // A file system that keeps only whole seconds would give two writes the same stamp.
+  if (!stats?.isDirectory() || stats.mtimeMs % 1000 === 0) return undefined;
+  disk.setModified(place, stats.mtimeMs - 1 - Math.random());
   return currentStamp(place);
 }
 
@@ -145,13 +159,15 @@ function namesAddedBy(steps: Step[]): string[] {
 }
 
 function inNumberOrder(names: string[]): string {
-  const numbered = names
-    .filter((name) => /^\d/.test(name))
-    .map((name) => ({ name, number: Number.parseInt(name, 10) }));
+  const numbered = names.filter(startsWithDigit).map((name) => ({ name, number: Number.parseInt(name, 10) }));
   return numbered
     .sort((a, b) => a.number - b.number)
     .map(({ name }) => `${name}/`)
     .join("");
+}
+
+function startsWithDigit(name: string): boolean {
+  return /^\d/.test(name);
 }
 
 function listingFile({ directory }: Board, folder: string): string {

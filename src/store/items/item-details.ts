@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { type Checked, type Form, nullable } from "../../fields/field";
 import { body, itemId, line, listOf, oneOf } from "../../fields/values";
+import { finiteNumber } from "../disk/json-file";
 export const PRIORITIES = ["urgent", "high", "normal", "low"] as const;
 
 /**
@@ -26,9 +27,9 @@ export function detailsAmong(values: Checked<typeof ITEM_DETAILS>): ItemDetails 
 export function storedDetailSchemas(): Record<string, v.GenericSchema> {
   const text = v.string();
   const byForm: Partial<Record<Form, v.GenericSchema>> = {
-    number: v.number(),
-    duration: v.number(),
-    numbers: v.array(v.number()),
+    number: finiteNumber(),
+    duration: finiteNumber(),
+    numbers: v.array(finiteNumber()),
     list: v.array(text),
     switch: v.boolean(),
   };

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { ShapeOf } from "../disk/json-file";
+import { finiteNumber, notAList, type ShapeOf } from "../disk/json-file";
 import { type ItemRunKeys, itemRunSchemas } from "../runs/item-run-format";
 import { type ItemDetails, storedDetailSchemas } from "./item-details";
 
@@ -74,7 +74,7 @@ export function itemSchema(): v.GenericSchema {
     commit: optionalText,
     forced: optionalFlag,
     edited: v.optional(v.array(text)),
-    earlier: v.optional(v.object({ title: optionalText, bodyFile: optionalText })),
+    earlier: v.optional(notAList(v.object({ title: optionalText, bodyFile: optionalText }))),
     requested: optionalFlag,
     closed: optionalFlag,
   };
@@ -82,10 +82,10 @@ export function itemSchema(): v.GenericSchema {
     by: textOrNull,
     at: text,
     reason: optionalText,
-    duplicateOf: v.optional(v.number()),
+    duplicateOf: v.optional(finiteNumber()),
   };
   const item: Record<Exclude<keyof BoardItem, keyof ItemDetails | keyof ItemRunKeys>, v.GenericSchema> = {
-    id: v.number(),
+    id: finiteNumber(),
     title: text,
     state,
     assignee: textOrNull,

@@ -46,8 +46,8 @@ export class Snapshot {
   }
 
   /**
-   * The same, or if the index knows the folder, only `Listing.around` these numbers. That may lack a file which was added
-   * by hand in the very instant of a transaction. So it serves to find a file or a free number, and never to deliver mail.
+   * At least those names in a folder that have a number from `lowest` to `highest`. If the index has a `Listing`, they come
+   * from there, and may miss a hand edit. So they serve to find a file or a free number, and never to deliver mail.
    */
   recall(folder: string, lowest: number, highest: number): string[] {
     const listing = this.listings.has(folder)

@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { finiteNumber } from "../disk/json-file";
 
 /** What `board.json` holds, beside keys that nothing reads. */
 export interface BoardFile {
@@ -7,5 +8,5 @@ export interface BoardFile {
 }
 
 export function boardFileSchema(): v.GenericSchema<BoardFile> {
-  return v.object({ schemaVersion: v.number(), tracked: v.optional(v.boolean()) });
+  return v.object({ schemaVersion: finiteNumber(), tracked: v.optional(v.boolean()) });
 }

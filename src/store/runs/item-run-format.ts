@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { ShapeOf } from "../disk/json-file";
+import { finiteNumber, type ShapeOf } from "../disk/json-file";
 
 /**
  * Why a run stands still. All but `base-fix`, which waits for another run's repair of the base, wait for a person.
@@ -57,7 +57,7 @@ export function itemRunSchemas(): ShapeOf<ItemRunKeys> {
     step: text,
     status: v.picklist(["agent", "running_gate", "waiting", "blocked"]),
     superseded: optionalFlag,
-    question: v.optional(v.number()),
+    question: v.optional(finiteNumber()),
     byProgram: optionalFlag,
     pause: v.optional(v.picklist(PAUSE_KINDS)),
     reason: v.optional(text),

@@ -1,5 +1,5 @@
 import { bestEffort, disk } from "../disk/disk";
-import { BOARD_DIRECTORY } from "../locate/layout";
+import { BOARD_DIRECTORY, STAGING } from "../locate/layout";
 
 /**
  * False when the project surely has no live run. It reads the list that `run-files.ts` keeps, without the
@@ -8,4 +8,11 @@ import { BOARD_DIRECTORY } from "../locate/layout";
 export function mayHaveLiveRun(project: string): boolean {
   const runs = `${project}/${BOARD_DIRECTORY}/runs`;
   return disk.stat(runs) !== undefined && bestEffort(() => disk.read(`${runs}/live`).length) !== 0;
+}
+
+/** The same, but also true while a change is not in place yet, such as that of a `run start` that was killed. */
+export function mayHaveOrGetLiveRun(project: string): boolean {
+  return (
+    Boolean(bestEffort(() => disk.list(`${project}/${BOARD_DIRECTORY}/${STAGING}`).length)) || mayHaveLiveRun(project)
+  );
 }

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { ShapeOf } from "../disk/json-file";
+import { finiteNumber, notAList, type ShapeOf } from "../disk/json-file";
 import { PAUSE_KINDS, type PauseKind } from "./item-run-format";
 
 export const FLOW_STEP_TYPES = ["analyze", "plan", "implement", "check", "review", "approve", "ship", "land"] as const;
@@ -170,7 +170,7 @@ export interface Run {
 
 /** A function, so that a project without runs never builds it. */
 export function runSchema(): v.GenericSchema<Run> {
-  const [text, number] = [v.string(), v.number()];
+  const [text, number] = [v.string(), finiteNumber()];
   const [maybeText, maybeNumber, maybeFlag] = [v.optional(text), v.optional(number), v.optional(v.boolean())];
 
   const step = objectOf<Step>({
@@ -182,8 +182,8 @@ export function runSchema(): v.GenericSchema<Run> {
   });
   const settings = objectOf<RunSettings>({
     setup: v.array(text),
-    checks: v.record(text, v.array(objectOf<CheckCommand>({ name: text, run: text, timeoutSec: number }))),
-    instructions: v.record(text, text),
+    checks: mapOf(v.array(objectOf<CheckCommand>({ name: text, run: text, timeoutSec: number }))),
+    instructions: mapOf(text),
     rules: v.array(v.object({ file: text, text })),
     review: v.optional(v.object({ command: text, timeoutSec: number })),
     limits: v.object({ failedChecks: number, fixes: number, reviewRounds: number }),
@@ -207,7 +207,7 @@ export function runSchema(): v.GenericSchema<Run> {
     commit: text,
     fork: maybeText,
     proofs: v.array(objectOf<Proof>({ step: text, commit: text, at: text })),
-    outputs: v.record(text, v.record(text, v.unknown())),
+    outputs: mapOf(mapOf(v.unknown())),
     answers: v.array(v.object({ question: text, answer: text })),
     back: v.optional(objectOf<Setback>({ reason: text, detail: maybeText, codeMayStand: maybeFlag })),
     pause: v.optional(objectOf<Pause>({ kind: v.picklist(PAUSE_KINDS), reason: text, obstacle })),
@@ -232,7 +232,7 @@ export function runSchema(): v.GenericSchema<Run> {
     failure: v.optional(objectOf<Failure>({ name: text, command: text, how: text, log: text, baseLog: maybeText })),
     baseFailure: v.optional(objectOf<BaseFailure>({ check: text, commit: text, waitsFor: maybeNumber })),
     mergesBase: maybeFlag,
-    landing: v.optional(v.object({ mergeCommit: maybeText })),
+    landing: v.optional(notAList(v.object({ mergeCommit: maybeText }))),
     landed: maybeText,
     keptFix: v.optional(v.object({ fix, check: maybeText })),
     people: v.optional(v.object({ assignee: text, reviewer: v.nullable(text) })),
@@ -247,6 +247,10 @@ export function runSchema(): v.GenericSchema<Run> {
 
 /** An interface as a plain type, at every depth, since valibot names a fault's place only within such types. */
 type AsKeys<T> = { [Key in keyof T]: AsKeys<T[Key]> };
+
+function mapOf<T>(value: v.GenericSchema<T>): v.GenericSchema<Record<string, T>> {
+  return notAList(v.record(v.string(), value));
+}
 
 function objectOf<T>(shape: ShapeOf<T>): v.GenericSchema<AsKeys<T>> {
   return v.object(shape as v.ObjectEntries) as v.GenericSchema as v.GenericSchema<AsKeys<T>>;

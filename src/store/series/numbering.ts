@@ -1,5 +1,6 @@
 import { bestEffort, disk } from "../disk/disk";
 import { damaged } from "../disk/failures";
+import { LISTING } from "../index/listings";
 import type { Change } from "../journal/change";
 import { CONFLICT_SUFFIX, conflictWarning } from "../journal/finish";
 import type { Snapshot } from "../journal/snapshot";
@@ -20,7 +21,6 @@ export interface NumberedFile {
 }
 
 const LONGEST_SLUG = 48;
-const LONG_SERIES = 400;
 const numbersOfListing = new WeakMap<string[], number[]>();
 
 /** The series' files with a number from `lowest` to `highest`, in number order. */
@@ -36,7 +36,9 @@ export function recallNumbered(snapshot: Snapshot, series: Series, lowest = 0, h
 /** The files with one number. There are two if a merge or a copy has made a twin. */
 export function filesNumbered(snapshot: Snapshot, series: Series, number: number): NumberedFile[] {
   const recalled = recallNumbered(snapshot, series, number, number);
-  return recalled.length > 0 ? recalled : listNumbered(snapshot, series, number, number);
+  const isThere = ({ file }: NumberedFile): unknown =>
+    bestEffort(() => disk.stat(`${snapshot.board.directory}/${file}`));
+  return recalled.length > 0 && recalled.every(isThere) ? recalled : listNumbered(snapshot, series, number, number);
 }
 
 /** As `listNumbered`, for some of the names in its folder. */
@@ -88,7 +90,7 @@ function highestFile(snapshot: Snapshot, series: Series): number {
  * was made last is the highest, and the folder's time shows that none was made after it. Git keeps no such order.
  */
 function isLatestReservation({ board }: Snapshot, { folder }: Series, number: number): boolean {
-  if (number < LONG_SERIES || board.tracked) return false;
+  if (number < LISTING.fewestNames || board.tracked) return false;
   const [all, own, next] = [".", padded(number), padded(number + 1)].map((name) =>
     bestEffort(() => disk.stat(`${board.directory}/${folder}/.seq/${name}`)),
   );

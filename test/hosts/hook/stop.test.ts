@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
 import { readBoardCursor } from "../../../src";
+import { transact } from "../../../src/store/journal/transaction";
 import { Lease } from "../../../src/store/local/lease";
 import { openBoard } from "../../../src/store/locate/board";
+import { killedAfterLink } from "../../support/faults";
 import { pathWithBoard } from "../../support/guide";
 import { itemThrough, itemUnderReview, reply, send } from "../../support/items";
 import { projectWithBoard } from "../../support/project";
@@ -153,4 +155,13 @@ test("a session that the person opens while a loop runs for its agent is left al
 
   lease.release();
   expect(hook("stop").reason).toMatch(/1 unread/);
+});
+
+test("a run holds its agent though its start was killed before the list of live runs was in place", () => {
+  const project = projectWithFlows();
+  startRun(project, "checked");
+  project.write(".warlock/board/runs/live", "");
+  const listRun = (change) => change.write("runs/live", `${change.read("runs/live")}1\n`);
+  killedAfterLink(() => transact(openBoard({ cwd: project.path }), listRun));
+  expect(session(project, "implementer")("stop").reason).toContain("The run of item 1");
 });

@@ -21,7 +21,8 @@ test("a hand-in is checked as JSON, then for shape, with every error and its pla
     "testsReason: needs at least 10 character(s).",
     "tests: unknown key.",
   ]);
-  expect(task.events("refused")).toHaveLength(3);
+  expect(task.refusal({ summary: "Done", constructor: 1 })).toBe("constructor: unknown key.");
+  expect(task.events("refused")).toHaveLength(4);
 });
 
 test.each(["analyze", "reproduce", "plan", "implement", "ship", "fix"])(

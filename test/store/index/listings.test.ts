@@ -1,12 +1,14 @@
 import fs from "node:fs";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import * as library from "../../../src";
+import { INDEXING } from "../../../src/store/index/index-files";
 import { LISTING, Listing } from "../../../src/store/index/listings";
 import { openBoard } from "../../../src/store/locate/board";
 import { failing, intercepting, isWrite, killedAt } from "../../support/faults";
 import { BOARD, type Project, projectWithBoard } from "../../support/project";
 
 const USUAL = { ...LISTING };
+const { fewestRows } = INDEXING;
 const INBOX = `${BOARD}/to-worker`;
 
 beforeEach(() => {
@@ -16,6 +18,7 @@ beforeEach(() => {
 });
 afterEach(() => {
   Object.assign(LISTING, USUAL);
+  INDEXING.fewestRows = fewestRows;
   vi.useRealTimers();
 });
 
@@ -40,8 +43,10 @@ function longBoard() {
   return project;
 }
 
-/** Does `meanwhile` right after a message is renamed into the inbox, before its writer has noted that. */
-function sendInterrupted(project: Project, meanwhile: () => void) {
+const sendInterrupted = (project: Project, meanwhile) => interrupted(meanwhile, () => send(project));
+
+/** Does `meanwhile` right after `write` has renamed its file into place, and before it has noted that. */
+function interrupted(meanwhile: () => void, write: () => void) {
   let isDone = false;
   const interrupt = ({ name }, perform) => {
     const result = perform();
@@ -49,7 +54,7 @@ function sendInterrupted(project: Project, meanwhile: () => void) {
     isDone = true;
     meanwhile();
   };
-  intercepting(interrupt, () => send(project));
+  intercepting(interrupt, write);
 }
 
 test("a send, an add and a move list no long folder", () => {
@@ -138,6 +143,41 @@ test("mail that came in the very instant of a send is delivered and found all th
   expect(library.sendBoardMessage(reply, project.path).message.re).toEqual([9]);
   const { messages } = await library.watchBoard({ agent: "worker", timeoutMs: 0 }, project.path);
   expect(messages.map(({ number }) => number)).toEqual([1, 2, 3, 4, 5, 9]);
+});
+
+test.each([
+  ["doctor", (path) => library.examineBoard({}, path)],
+  ["a view a minute later", (path) => vi.advanceTimersByTime(60_000) && library.readBoardInbox({}, path)],
+])("a listing that missed a hand edit is dropped by %s", (_what, look) => {
+  const project = longBoard();
+  library.writeBoardCursor("worker", 4, project.path);
+  INDEXING.fewestRows = 1;
+  // A file gets a row only once the file system's clock has moved on.
+  do library.readBoardInbox({}, project.path);
+  while (!project.exists(`${BOARD}/.local/index/settled.json`));
+
+  sendInterrupted(project, () => project.write(`${INBOX}/0006-by-hand.md`, "Hello\n"));
+  expect(recalled(project)).not.toContain("0006-by-hand.md");
+  look(project.path);
+  expect(send(project).number).toBe(7);
+});
+
+test("an item that was renamed in the very instant of a move is found all the same", () => {
+  const project = longBoard();
+  const rename = () =>
+    fs.renameSync(project.file(`${BOARD}/items/0002-orders.json`), project.file(`${BOARD}/items/0002-cart.json`));
+  interrupted(rename, () => library.moveBoardItem(4, "blocked", {}, project.path));
+  expect(recalled(project, "items")).toContain("0002-orders.json");
+  expect(library.readBoardItem(2, project.path).id).toBe(2);
+});
+
+test("a file system that keeps only whole seconds gets no listing", () => {
+  const inSeconds = ({ name }, perform) => {
+    const result = perform();
+    if (name === "stat" && result) result.mtimeMs = Math.floor(result.mtimeMs / 1000) * 1000;
+    return result;
+  };
+  expect(intercepting(inSeconds, longBoard).exists(`${BOARD}/.local/index`)).toBe(false);
 });
 
 test("after a kill at any write of a send, the listing is right or is not believed", () => {

@@ -11,6 +11,16 @@ test("doctor finds a run without its limits", async () => {
   expect(JSON.stringify(project.json(["doctor"]).problems)).toContain("settings.limits");
 });
 
+test.each([
+  ["outputs", '"outputs": {}', '"outputs": []'],
+  ["revision", /"revision": \d+/, '"revision": 1e999'],
+])("a run whose %s could not be saved again is damaged", async (key, found, wrong) => {
+  const { project } = await started("do");
+  const file = `${BOARD}/runs/1/run.json`;
+  project.write(file, project.read(file).replace(found, wrong));
+  expect(project.json(["run", "next", "1"]).message).toContain(`invalid "${key}"`);
+});
+
 test("a damaged run is named, and a lost list of live runs is made good", async () => {
   const { project } = await started("do");
   project.remove(`${BOARD}/runs/live`);
