@@ -48,7 +48,7 @@ export const BOARD_TOOLS: Record<string, Tool> = {
   ),
   log: tool(
     "reads",
-    "The moves and messages of item `id`, or of a `thread` such as reviewer/3. Also shows mail already read.",
+    "The moves and messages of item `id`, or of a `thread` such as reviewer/3. Also shows mail already read. `since` is like 12h or 2026-10-17.",
     readLog.fields,
     (input, { board }) => ({ entries: readLog(board, input) }),
     { list: "entries", fromEnd: true, hint: "`id`, `since` and `grep` narrow the log." },

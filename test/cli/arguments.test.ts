@@ -102,6 +102,7 @@ test("bad input gets exit 1, says what to type, and changes nothing", () => {
     [[...SEND, "--body", "@missing.md"], "type @@"],
     [[...SEND, "--body", "@."], "cannot read"],
     [[...SEND, "--body", "--verdict", "approved"], "--body has no value"],
+    [[...SEND, "--body", "--verdcit", "approved"], "--body has no value"],
     [[...SEND, "--body", "--item=1"], "--body has no value"],
     [[...SEND, "--body", "--ask"], "--body has no value"],
     [[...SEND, "--body", "--help"], "--body has no value"],

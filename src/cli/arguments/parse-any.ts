@@ -1,4 +1,5 @@
 import { type Command, type CommanderError, createCommand, createOption } from "commander";
+import { isOneEditApart } from "../../core/mail/names";
 import { badArgument, quoted } from "../../errors";
 import type { Usage } from "../action";
 import { flagsOf, type Typed, wordsOf } from "./syntax";
@@ -33,14 +34,16 @@ function isCommanders(error: unknown): error is CommanderError {
   return String((error as CommanderError | undefined)?.code).startsWith("commander.");
 }
 
-/** In `--body $EMPTY --verdict approved`, commander would take the verdict's flag for the body. */
+/** In `--body $EMPTY --verdict approved`, commander would take the verdict's flag for the body. So too with `--verdcit`. */
 function refuseFlagAsValue({ options }: Command, argv: string[]): void {
   const flags = ["--help", "-h", ...options.flatMap(({ long, short }) => [long, short])];
   for (let index = 0; index < argv.length && argv[index] !== "--"; index++) {
     const flag = argv[index];
     if (!options.some(({ long, required }) => required && long === flag)) continue;
     const value = argv[++index] ?? "";
-    if (!flags.includes(value.replace(/=\S*$/, ""))) continue;
+    const name = value.replace(/=\S*$/, "");
+    const isMistyped = /^--[a-z-]{3,}$/.test(name) && flags.some((known = "") => isOneEditApart(name, known));
+    if (!flags.includes(name) && !isMistyped) continue;
     throw badArgument(
       `${flag} has no value, since the flag ${quoted(value)} follows it. Put quotes around a value that may be empty. To mean that text, join the two with =.`,
     );

@@ -1,11 +1,15 @@
 import { optional } from "../../fields/field";
 import { yesOrNo } from "../../fields/values";
 import { tryGit } from "../../git/git";
+import { ITEMS } from "../../store/items/item-files";
+import { transact } from "../../store/journal/transaction";
 import type { Board } from "../../store/locate/board";
 import { isBare } from "../../store/locate/checkout";
 import { createBoard } from "../../store/locate/create";
 import { BOARD_DIRECTORY, BOARD_FILE } from "../../store/locate/layout";
 import type { Whereabouts } from "../../store/locate/locate";
+import { inboxOf, inboxOwners } from "../../store/mail/inbox-files";
+import { noteHighestGiven } from "../../store/series/numbering";
 import { currentDate } from "../clock";
 import { NOW, operation } from "../operation";
 
@@ -26,6 +30,7 @@ export const init = operation(
       currentDate(input).toISOString(),
       input.track === true,
     );
+    if (input.track && !created) keepNumbersTaken(board);
     if (input.track && board.checkout) warnIfStillIgnored(board);
     const result: InitResult = { directory: BOARD_DIRECTORY, created, gitignoreUpdated };
     if (board.project !== board.cwd) result.project = board.project;
@@ -33,6 +38,12 @@ export const init = operation(
     return { board, result };
   },
 );
+
+function keepNumbersTaken(board: Board): void {
+  transact(board, (change) => {
+    for (const series of [ITEMS, ...inboxOwners(change).map(inboxOf)]) noteHighestGiven(change, series);
+  });
+}
 
 function warnIfStillIgnored(board: Board): void {
   if (board.checkout && board.project === board.checkout.main && isBare(board.checkout)) {

@@ -21,6 +21,8 @@ export interface NumberedFile {
 }
 
 const LONGEST_SLUG = 48;
+/** On a tracked board, `git stash -u` or a checkout takes reservations away. This folder is out of git's reach. */
+const HIGHEST_GIVEN = `${CURSORS}/.highest`;
 const numbersOfListing = new WeakMap<string[], number[]>();
 
 /** The series' files with a number from `lowest` to `highest`, in number order. */
@@ -73,7 +75,7 @@ export function highestTaken(snapshot: Snapshot, series: Series): number {
   const highestReserved = isLatestReservation(snapshot, series, highest)
     ? highest
     : highestAmong(snapshot.list(`${series.folder}/.seq`), (name) => /^\d+$/.test(name));
-  const highestGiven = snapshot.board.tracked ? Number(snapshot.read(highestGivenFile(series))) || 0 : 0;
+  const highestGiven = keepsHighestGiven(snapshot) ? highestGivenIn(snapshot, series) : 0;
   return Math.max(highest, highestReserved, highestGiven);
 }
 
@@ -111,12 +113,26 @@ export function takeNumber(change: Change, series: Series, title: string, floor 
 
 export function reserveNumber(change: Change, series: Series, number: number): void {
   change.reservations.push(`${series.folder}/.seq/${padded(number)}`);
-  if (change.board.tracked) change.write(highestGivenFile(series), `${number}\n`);
+  if (keepsHighestGiven(change)) change.write(highestGivenFile(series), `${number}\n`);
 }
 
-/** On a tracked board, `git stash -u` or a checkout takes reservations away. This file is out of git's reach. */
+/** For a board that becomes tracked: from now on a checkout can take away the numbers that it has given so far. */
+export function noteHighestGiven(change: Change, series: Series): void {
+  const highest = highestTaken(change, series);
+  if (highest > highestGivenIn(change, series)) change.write(highestGivenFile(series), `${highest}\n`);
+}
+
+/** Also true of a default board that `init` has made in a tracked one's place, on a branch that lacks that. */
+function keepsHighestGiven({ board }: Snapshot): boolean {
+  return board.tracked || bestEffort(() => disk.stat(`${board.directory}/${HIGHEST_GIVEN}`)) !== undefined;
+}
+
+function highestGivenIn(snapshot: Snapshot, series: Series): number {
+  return Number(snapshot.read(highestGivenFile(series))) || 0;
+}
+
 function highestGivenFile({ folder }: Series): string {
-  return `${CURSORS}/.highest/${folder.replaceAll("/", "-")}`;
+  return `${HIGHEST_GIVEN}/${folder.replaceAll("/", "-")}`;
 }
 
 export function padded(number: number): string {

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
 import { examineBoard, initBoard, listBoardItems, readBoardCursor, trackBoard, writeBoardCursor } from "../../../src";
 import { failing, isWrite } from "../../support/faults";
-import { BOARD, emptyProject, type Project } from "../../support/project";
+import { BOARD, emptyProject, type Project, repositoryWithBoard } from "../../support/project";
 import { add, send, subjects, titles } from "../steps";
 
 /** Some of these commands are meant to fail. */
@@ -138,6 +138,23 @@ describe("init --track", () => {
     const project = tracked();
     expect(project.exists(`${BOARD}/.git`)).toBe(false);
     expect(project.git("ls-files")).toContain(`${BOARD}/items/0001-orders.json`);
+  });
+
+  test("gives none of its numbers again on a board that `init` makes on a branch without it", () => {
+    const project = repositoryWithBoard();
+    project.commitAll();
+    project.git("branch", "before-tracking");
+    const send = () => project.json(["send", "human", "News", "--from", "worker"]).message.number;
+    expect([project.json(["add", "Orders"]).item.id, send()]).toEqual([1, 1]);
+    project.json(["init", "--track"]);
+    project.commitAll();
+
+    project.git("checkout", "before-tracking");
+    expect(project.json(["init"]).created).toBe(true);
+    expect([project.json(["add", "Cart"]).item.id, send()]).toEqual([2, 2]);
+
+    project.git("checkout", "main");
+    expect([project.json(["add", "Bills"]).item.id, send(), project.json(["doctor"]).problems]).toEqual([3, 3, []]);
   });
 
   test("keeps this machine's state out of them on every branch, and the cursors from `git clean`", () => {
