@@ -15,7 +15,7 @@ dispatch({
   source: (file) => read(`${__dirname}/${file}`).toString(),
   cache(file, kind) {
     // V8 compares only the length of the source, so the time of the bundle tells a rebuilt one apart.
-    const version = `${process.version}-${process.arch}-${fs.statSync(`${__dirname}/${file}`).mtimeMs}`;
+    const version = `${process.version}-${process.arch}-${fs.lstatSync(`${__dirname}/${file}`).mtimeMs}`;
     const cacheFile = `${CACHE_FOLDER}/${cacheName(file, kind)}@${version}`;
     cacheFiles.set(file + kind, cacheFile);
     return attempt(() => read(cacheFile));

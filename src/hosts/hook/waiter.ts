@@ -9,6 +9,7 @@ import { inboxOf } from "../../store/mail/inbox-files";
 import { WAITER_SECONDS } from "../hosts";
 import { type Hook, OUR_PREFIX } from "./event";
 import { readRuns } from "./own-runs";
+import { isLeftToLoop } from "./session";
 import { agendaOf, type Duty } from "./turn/duties";
 import { mayHaveWaiter } from "./turn/idle";
 
@@ -107,7 +108,8 @@ function dutyReader(hook: Hook, onDue: () => void): () => Duty[] {
     }
 
     hasChanged = changeDetector(board, inboxOf(agent).folder);
-    duties = agendaOf(hook, readRuns(hook)).duties;
+    const { duties: all } = agendaOf(hook, readRuns(hook));
+    duties = isLeftToLoop(hook) ? [] : all;
     [mailStamp, nextRead] = [stamp, started + (process.uptime() - started) / BUSIEST_SHARE];
     return duties;
   };

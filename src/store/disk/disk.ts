@@ -25,10 +25,6 @@ export const disk = {
       fs.closeSync(file);
     }
   },
-  /** For a regular file in UTF-8 that the board wrote itself. On a large one it is several times as fast as `read`. */
-  readOwnText(path: string): string {
-    return fs.readFileSync(path).toString();
-  },
   realPath(path: string): string {
     return fs.realpathSync.native(path);
   },

@@ -23,6 +23,8 @@ export interface Index {
   /** For each message that a settled reply names but that was not there, the reply's topic. */
   missing: Record<string, number>;
   topicCount: number;
+  /** How many files were left without a row. */
+  openFiles: number;
 }
 
 /** A folder that matched its table. While its stamp stays, no file in it was added, removed or renamed over. */
@@ -39,7 +41,7 @@ interface Check {
 export const INDEXING = { fewestRows: 24, fewestNewRows: 8, fewestCheckedRows: 100, filesPerPart: 50_000 };
 
 /** Raise it when the format changes, or a rule for what is settled. */
-const VERSION = 1;
+const VERSION = 2;
 /** Writing into a message file leaves its folder's stamp as it is, so after this long each is looked at anyway. */
 const CHECK_LASTS_MS = 60_000;
 
@@ -115,7 +117,7 @@ export class IndexFiles {
     if (this.hasNewChecks) this.write("checks.json", { [this.index.id]: this.checks });
   }
 
-  save(content: Pick<Index, "items" | "inboxes" | "missing" | "topicCount">): void {
+  save(content: Pick<Index, "items" | "inboxes" | "missing" | "topicCount" | "openFiles">): void {
     this.write("settled.json", { ...emptyIndex(this.board), id: `i${randomName()}`, ...content });
   }
 
@@ -130,7 +132,7 @@ export class IndexFiles {
   private read(name: string): unknown {
     const file = `${this.board.directory}/${INDEX}/${name}`;
     try {
-      return disk.stat(file)?.isFile() ? JSON.parse(disk.readOwnText(file)) : undefined;
+      return disk.stat(file)?.isFile() ? JSON.parse(disk.read(file).toString()) : undefined;
     } catch {
       return undefined;
     }
@@ -150,6 +152,7 @@ function emptyIndex({ tracked }: Board): Index {
     inboxes: [],
     missing: {},
     topicCount: 0,
+    openFiles: 0,
   };
 }
 

@@ -27,6 +27,7 @@ const LONGEST_STEP_MS = 10;
 export class Listing {
   readonly steps: Step[];
   private readonly sorted: string;
+  private added: string[] | undefined;
 
   /** `undefined` unless the index knows the folder as it is now. */
   static of(board: Board, folder: string): Listing | undefined {
@@ -39,7 +40,7 @@ export class Listing {
     const file = listingFile(board, folder);
     try {
       if (!disk.stat(file)?.isFile()) return undefined;
-      const text = disk.readOwnText(file);
+      const text = disk.read(file).toString();
       const end = text.indexOf("\0");
       const steps: Step[] = JSON.parse(`[${text.slice(end + 1)}]`);
       const follows = (step: Step, position: number): boolean =>
@@ -69,7 +70,8 @@ export class Listing {
   around(lowest: number, highest: number): string[] {
     const last = this.numberAt(this.startOfName(this.sorted.length - 1));
     const names = this.sorted.slice(this.startOfNumber(Math.min(lowest, last)), this.startOfNumber(highest + 1));
-    return names.split("/").slice(0, -1).concat(namesAddedBy(this.steps));
+    this.added ??= namesAddedBy(this.steps);
+    return names.split("/").slice(0, -1).concat(this.added);
   }
 
   /** Where the first name with this number or a higher one starts, by a binary search. */

@@ -71,12 +71,14 @@ function surveyOf(snapshot: Snapshot, share = 1): Survey {
   const openItems = new OpenItems(snapshot, files, share);
   const mail = new OpenMail(snapshot, files, share);
   const count = openItems.filesToRead.length + mail.fileCount;
-  if (count >= files.fewestToSave || openItems.hasStaleRows || mail.hasStaleRows) files.prepareToSave();
+  // A few files that were open at the last save most likely still are.
+  const mayHaveSettled = count - Math.min(files.index.openFiles, INDEXING.fewestRows);
+  if (mayHaveSettled >= files.fewestToSave || openItems.hasStaleRows || mail.hasStaleRows) files.prepareToSave();
   return { snapshot, files, openItems, mail, count };
 }
 
 function readAndSave(
-  { snapshot, files, openItems, mail }: Survey,
+  { snapshot, files, openItems, mail, count }: Survey,
   rules: SettlingRules,
   wanted: Wanted = {},
 ): { work: OpenWork; isSaved: boolean } {
@@ -102,7 +104,8 @@ function readAndSave(
     const newMail = mail.updated((message) => !shown.has(message) && !unsettledIds.has(message.item ?? -1), readSince);
 
     if (hasStaleRows || newItems.length + newMail.added >= files.fewestToSave) {
-      files.save({ items: tableOf(ITEM_COLUMNS, [...openItems.validRows(), ...newItems]), ...newMail.content() });
+      const items = tableOf(ITEM_COLUMNS, [...openItems.validRows(), ...newItems]);
+      files.save({ items, ...newMail.content(), openFiles: count - newItems.length - newMail.added });
       return { work, isSaved: true };
     }
   }

@@ -14,15 +14,16 @@ const RENAME_ATTEMPTS = 8;
 
 /**
  * Puts the files of a transaction that has landed in place. Anyone may run this for anyone's slot, at any time and more than
- * once: a rename uses up its source, so a process that wakes late finds nothing left to do.
+ * once: a rename uses up its source, so a process that wakes late finds nothing left to do. The slot's own writer gives the
+ * texts that it has `seen`, which are quicker to compare than their fingerprints.
  */
-export function finishSlot(board: Board, slot: number, manifest: Manifest): void {
+export function finishSlot(board: Board, slot: number, manifest: Manifest, seen?: Map<string, string>): void {
   for (const reservation of manifest.reservations) {
     makeFolders(board.directory, path.posix.dirname(reservation));
     ignoring("EEXIST", () => disk.createExclusively(`${board.directory}/${reservation}`, ""));
   }
   for (const file of manifest.files) {
-    keepHandEdit(board, slot, file);
+    keepHandEdit(board, slot, file, seen?.get(file.final));
     // Whoever else finishes this slot, or has begun the next, may be renaming another file into the same folder.
     const isAlone = (): boolean =>
       !manifest.files.some((other) => other !== file && folderOf(other) === folderOf(file)) &&
@@ -60,10 +61,13 @@ function sweepStaging(board: Board, finishedSlot: number): void {
   }
 }
 
-function keepHandEdit(board: Board, slot: number, { staged, final, replaces }: StagedFile): void {
+function keepHandEdit(board: Board, slot: number, { staged, final, replaces }: StagedFile, seen?: string): void {
   const target = `${board.directory}/${final}`;
   const found = disk.stat(target) && ignoring("ENOENT", () => disk.read(target));
-  if (!found || fingerprint(decodeText(found) ?? "") === replaces) return;
+  if (!found) return;
+  const text = decodeText(found) ?? "";
+  if (text === seen || fingerprint(text) === replaces) return;
+
   const bytes = Buffer.from(found);
   // Checked after the read: if the staged file is gone, those bytes came from this transaction or a later one.
   if (!disk.stat(stagedPath(board, staged))) return;

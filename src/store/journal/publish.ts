@@ -45,7 +45,7 @@ export function publish(change: Change): boolean {
     throw inaccessible(board.directory, error, true);
   }
   try {
-    finishSlot(board, slot, manifest);
+    finishSlot(board, slot, manifest, change.seen);
   } catch (error) {
     change.warn(
       `The change landed, but its files are not all in place (${messageOf(error)}). The next command finishes it.`,

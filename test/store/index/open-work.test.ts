@@ -342,7 +342,7 @@ describe("an indexed board", () => {
     expect(view.warnings).toBeUndefined();
   });
 
-  test.each(["", '{"version":1', "null", "[]", '{"version":1,"tracked":false,"items":{}}', '{"version":2}'])(
+  test.each(["", '{"version":2', "null", "[]", '{"version":2,"tracked":false,"items":{}}', '{"version":3}'])(
     "makes an index that holds %j anew, without a word",
     (text) => {
       const project = indexedBoard();

@@ -10,7 +10,7 @@ import { readBoard } from "../../../store/journal/snapshot";
 import { currentBatch } from "../../../store/mail/batch";
 import type { Hook } from "../event";
 import { awaitsPerson, awaitsReviewer, isWorkerOf, type ReadRuns } from "../own-runs";
-import { isDrivenElsewhere, isLeftToLoop } from "../session";
+import { isDrivenElsewhere } from "../session";
 
 /** Something that the board expects of an agent now. */
 export interface Duty {
@@ -72,7 +72,7 @@ export function agendaOf(hook: Hook, { live, own: runs }: ReturnType<ReadRuns>):
     inbox,
     runs,
     driven,
-    duties: isLeftToLoop(hook) ? [] : duties,
+    duties,
     awaitsPersonSince: askedOfPerson.sort().at(-1),
   };
 }
