@@ -12,6 +12,8 @@ export interface Caller {
   mayRunCommands?: boolean | undefined;
   /** The caller may work in another folder than this process does, as an MCP server's agent can. */
   mayBeElsewhere?: boolean | undefined;
+  /** Its process ends as soon as it has the answer. */
+  exitsAfter?: boolean | undefined;
 }
 
 /** `deed` is what was tried, such as "Approving a run". */

@@ -31,7 +31,8 @@ export const WATCH: Action<typeof WATCH_OPTIONS> = {
     refuseTimeLimit(given);
 
     const describe = (): string => `Waiting for mail to ${input.agent ?? call.caller.name}`;
-    const { mail, markRead } = await withWaitingLine(call, describe, call.perform(waitForMail, input));
+    const waiting = waitForMail(call.board, input, { name: call.caller.name, exitsAfter: true });
+    const { mail, markRead } = await withWaitingLine(call, describe, waiting);
     return { ...shown(mail), afterOutput: () => void markRead() };
   },
 };

@@ -51,12 +51,12 @@ const WATCH_FIELDS = {
 };
 
 /** Waits for mail and moves no cursor. A time-out is WL7404; an abort gives no messages. */
-export const waitForMail = operation(WATCH_FIELDS, async (board, input): Promise<Delivery> => {
+export const waitForMail = operation(WATCH_FIELDS, async (board, input, { exitsAfter }): Promise<Delivery> => {
   const { agent, since, limit = Infinity, timeoutMs = DEFAULT_TIMEOUT_MS, intervalMs } = input;
   const start = readBoard(board);
   let cursor = readCursor(start, agent);
   warnOfSlip(start, agent);
-  const wait = { folder: inboxOf(agent).folder, timeoutMs, intervalMs, signal: input.signal };
+  const wait = { folder: inboxOf(agent).folder, timeoutMs, intervalMs, signal: input.signal, exitsAfter };
   const delivery = await waitFor(board, wait, () => {
     const snapshot = readBoard(board);
     // Another watcher's progress is ignored, but not a cursor that was deleted along with its inbox.

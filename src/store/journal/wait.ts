@@ -9,6 +9,7 @@ export const DEFAULT_TIMEOUT_MS = 600_000;
 const POLL_MS = 250;
 /** A folder's time is coarse and misses edits in place, so now and then a poll looks regardless. */
 const POLLS_PER_FULL_LOOK = 40;
+const MOST_QUICK_POLLS = 20;
 const [NAP_MS, MOST_NAPS] = [0.2, 10];
 
 export interface WaitOptions {
@@ -17,6 +18,11 @@ export interface WaitOptions {
   timeoutMs: number;
   intervalMs?: number | undefined;
   signal?: AbortSignal | undefined;
+  /**
+   * The process ends once something is found. Linux often holds up its exit by 10 ms if it has only just stopped watching
+   * a folder. So it stops at a transaction's first event, and polls until that transaction lands.
+   */
+  exitsAfter?: boolean | undefined;
 }
 
 /**
@@ -39,10 +45,16 @@ export async function waitFor<T>(
 
   let wake = (): void => {};
   const ring = (): void => wake();
-  const unsubscribe = subscribe(board, ring);
+  let hasHeard = false;
+  const hear = (): void => {
+    hasHeard = true;
+    wake();
+  };
+  let unsubscribe: (() => void) | undefined;
   signal?.addEventListener("abort", ring);
   try {
     for (let polls = 0, left = timeoutMs; found === undefined && left > 0; ) {
+      unsubscribe ??= subscribe(board, ring, hear);
       await new Promise<void>((resolve) => {
         const timer = setTimeout(
           () => {
@@ -56,6 +68,12 @@ export async function waitFor<T>(
           resolve();
         };
       });
+      if (hasHeard && options.exitsAfter) {
+        unsubscribe();
+        for (let quick = 0; quick < MOST_QUICK_POLLS && !hasChanged(); quick++)
+          await new Promise((resolve) => setTimeout(resolve, 1));
+        [unsubscribe, hasHeard] = [undefined, false];
+      }
       if (signal?.aborted) break;
       left = deadline - monotonicMs();
       if (left > 0 && polls < POLLS_PER_FULL_LOOK && !hasChanged()) continue;
@@ -69,7 +87,7 @@ export async function waitFor<T>(
     return found;
   } finally {
     signal?.removeEventListener("abort", ring);
-    unsubscribe();
+    unsubscribe?.();
   }
 }
 
@@ -80,16 +98,16 @@ function letWriterFinish(board: Board): void {
 }
 
 /**
- * Calls `listener` around each transaction, and once when listening has begun. Every transaction renames files out
+ * Calls `onReady` once listening has begun, and `onEvent` around each transaction. Every transaction renames files out
  * of the staging folder, and that folder stays nearly empty, so chokidar has nothing to scan or track.
  */
-function subscribe(board: Board, listener: () => void): () => void {
+function subscribe(board: Board, onReady: () => void, onEvent: () => void): () => void {
   const staging = path.join(board.directory, STAGING);
   const watching = import("chokidar")
     .then(({ watch }) =>
       watch(staging, { ignoreInitial: true, depth: 0, ignored: (file) => path.dirname(path.resolve(file)) === staging })
-        .on("raw", listener)
-        .on("ready", listener)
+        .on("raw", onEvent)
+        .on("ready", onReady)
         .on("error", () => {}),
     )
     .catch(() => undefined);

@@ -4,7 +4,9 @@ import fs from "node:fs";
 import path from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { readBoardCursor, watchBoard } from "../../../src";
+import { waitForMail } from "../../../src/core/operations/watch";
 import { disk } from "../../../src/store/disk/disk";
+import { openBoard } from "../../../src/store/locate/board";
 import { send } from "../../support/items";
 import { BIN, BOARD, projectWithBoard, ROOT } from "../../support/project";
 
@@ -95,6 +97,19 @@ describe("waking", () => {
     await expect.poll(watchers, { timeout: 30_000 }).toBeGreaterThan(0);
     await project.jsonLater(["send", "reviewer", "Hi", "--from", "implementer"]);
     expect(numbersOf(await watching)).toEqual([1]);
+  });
+
+  test("a wait that stops listening at each event, so as to exit sooner, listens again after mail for another", async () => {
+    const project = projectWithBoard();
+    const watchers = () => process.getActiveResourcesInfo().filter((name) => name === "FSEventWrap").length;
+    await expect.poll(watchers, { timeout: 30_000 }).toBe(0);
+    const input = { agent: "reviewer", intervalMs: 3_600_000 };
+    const waiting = waitForMail(openBoard({ cwd: project.path }), input, { exitsAfter: true });
+    for (const to of ["tester", "tester", "reviewer"]) {
+      await expect.poll(watchers, { timeout: 30_000 }).toBeGreaterThan(0);
+      await project.jsonLater(["send", to, "Hi", "--from", "implementer"]);
+    }
+    expect(numbersOf((await waiting).mail)).toEqual([1]);
   });
 
   test("a message written by hand, outside the journal, arrives too", async () => {
