@@ -1,8 +1,7 @@
-import { Warnings } from "../advice";
 import { badArgument } from "../errors";
 import type { Change } from "../store/journal/change";
 import { readLatestTime } from "../store/journal/latest-time";
-import { Snapshot } from "../store/journal/snapshot";
+import { withoutWarnings } from "../store/journal/snapshot";
 import { inboxOf, inboxOwners } from "../store/mail/inbox-files";
 import { parseBoardMessage } from "../store/mail/message-format";
 import { listNumbered } from "../store/series/numbering";
@@ -34,7 +33,7 @@ function previousTime(change: Change): number {
   if (noted !== undefined && !board.tracked) return noted;
 
   // Its own snapshot, so that a damaged file in somebody else's inbox adds no warning to this change.
-  const quiet = new Snapshot({ ...board, warnings: new Warnings() });
+  const quiet = withoutWarnings(change);
   const newestIn = (agent: string): number => {
     const file = listNumbered(quiet, inboxOf(agent)).at(-1)?.file;
     return file ? timeIn(file, quiet.read(file) ?? "") : 0;

@@ -78,6 +78,11 @@ export class IndexFiles {
     return this.isEmpty ? INDEXING.fewestRows : Math.max(INDEXING.fewestNewRows, Math.sqrt(rows) / 4);
   }
 
+  /** Whether enough of `count` files without a row may have settled. A few that were open at the last save most likely still are. */
+  mayPayToSave(count: number): boolean {
+    return count - Math.min(this.index.openFiles, INDEXING.fewestRows) >= this.fewestToSave;
+  }
+
   /** Call it before reading the files that may get rows. */
   prepareToSave(): void {
     if (!this.snapshot.isAllOnDisk) return;

@@ -1,6 +1,5 @@
-import { Warnings } from "../../advice";
 import type { BoardItem } from "../items/item-format";
-import { Snapshot } from "../journal/snapshot";
+import { type Snapshot, withoutWarnings } from "../journal/snapshot";
 import type { BoardInbox } from "../mail/inbox-files";
 import { INDEXING, IndexFiles, ITEM_COLUMNS } from "./index-files";
 import { OpenItems } from "./open-items";
@@ -71,9 +70,7 @@ function surveyOf(snapshot: Snapshot, share = 1): Survey {
   const openItems = new OpenItems(snapshot, files, share);
   const mail = new OpenMail(snapshot, files, share);
   const count = openItems.filesToRead.length + mail.fileCount;
-  // A few files that were open at the last save most likely still are.
-  const mayHaveSettled = count - Math.min(files.index.openFiles, INDEXING.fewestRows);
-  if (mayHaveSettled >= files.fewestToSave || openItems.hasStaleRows || mail.hasStaleRows) files.prepareToSave();
+  if (files.mayPayToSave(count) || openItems.hasStaleRows || mail.hasStaleRows) files.prepareToSave();
   return { snapshot, files, openItems, mail, count };
 }
 
@@ -131,14 +128,10 @@ export function readOpenItemsOnly(snapshot: Snapshot, rules: SettlingRules): Boa
   const openItems = new OpenItems(snapshot, files);
   const read = openItems.readFiles();
 
-  const isWorthSaving = read.filter(rules.isFinished).length >= files.fewestToSave;
+  const isWorthSaving = files.mayPayToSave(read.filter(rules.isFinished).length);
   if (isWorthSaving) files.prepareToSave();
   // Items and mail are indexed together. The mail's warnings are of no concern to this caller.
   if (isWorthSaving && files.readSince) readOpenWork(withoutWarnings(snapshot), rules);
   else files.saveChecks();
   return openItems.including(read.flatMap(({ after }) => after ?? []));
-}
-
-function withoutWarnings({ board }: Snapshot): Snapshot {
-  return new Snapshot({ ...board, warnings: new Warnings() });
 }

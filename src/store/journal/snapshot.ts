@@ -1,4 +1,4 @@
-import type { Advice, Notice } from "../../advice";
+import { type Advice, type Notice, Warnings } from "../../advice";
 import { errnoOf, messageOf, WarlockError, type WarlockErrorCode } from "../../errors";
 import { bestEffort, disk } from "../disk/disk";
 import { damaged, inaccessible } from "../disk/failures";
@@ -126,6 +126,11 @@ export function readBoard(board: Board): Snapshot {
   const snapshot = new Snapshot(board);
   if (snapshot.obstacle) snapshot.warn(`The newest change could not be finished: ${messageOf(snapshot.obstacle)}`);
   return snapshot;
+}
+
+/** A new snapshot of the same board, whose warnings nobody hears. */
+export function withoutWarnings({ board }: Snapshot): Snapshot {
+  return new Snapshot({ ...board, warnings: new Warnings() });
 }
 
 /** A folder's names, with those that `files` will add to it. */

@@ -376,6 +376,23 @@ test("a view that is stopped while it indexes a large board leaves less to read 
   expect(filesRead(project, inbox)).toEqual([]);
 });
 
+test("a take looks at a settled item once, also when open work has finished since the index was saved", () => {
+  const project = oldBoard();
+  const ids = [1, 2, 3, 4].map(() => library.addBoardItem({ title: "Open" }, project.path).id);
+  awaitTick(project);
+  inbox(project.path);
+  for (const id of ids.slice(0, 2)) library.closeBoardItem(id, {}, project.path);
+  awaitTick(project);
+
+  let looks = 0;
+  const count = ({ name, path }, perform) => {
+    if (name === "stat" && path.endsWith("items/0001-done.json")) looks++;
+    return perform();
+  };
+  intercepting(count, () => library.takeBoardItem({ by: "worker" }, project.path));
+  expect(looks).toBe(1);
+});
+
 test("a small board gets no index", () => {
   Object.assign(INDEXING, USUAL);
   Object.assign(LISTING, USUAL_LISTING);
